@@ -171,6 +171,7 @@ def _weight_table(case: Case, axis: Axis) -> tuple[np.ndarray, np.ndarray]:
             taps = [(j, w) for j, w in taps if 0 <= j < axis.n]
         total = sum(w for _, w in taps)
         if total:  # else the point is outside a crop, and gets the fill
+            index[:, i] = taps[0][0]  # padding stays local, as 0 * NaN is NaN
             index[: len(taps), i] = [j for j, _ in taps]
             weight[: len(taps), i] = [float(w / total) for _, w in taps]
     return index.clip(0, axis.n - 1), weight

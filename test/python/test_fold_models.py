@@ -1,0 +1,97 @@
+"""fold() on every model of the manifest."""
+
+import numpy as np
+import onnx
+import pytest
+import resize_mlir as rm
+
+import peer
+from graphs import computed_parameters, resize_shapes, resizes
+from harness import manifest_feeds
+from support import data
+from support.reference import evaluate
+
+MANIFEST = data.manifest()
+DYNAMIC = [file for file, entry in MANIFEST.items() if entry["dynamic"]]
+
+
+def load(file):
+    if file.startswith("public/") and not data.model_path(file).exists():
+        pytest.skip("the published models are not part of the repository")
+    return data.load_model(file)
+
+
+def erase_shapes(model):
+    del model.graph.value_info[:]
+    for output in model.graph.output:
+        output.type.tensor_type.ClearField("shape")
+    return model
+
+
+def input_shapes(case, free_batch=False):
+    return {
+        name: [None, *x["shape"][1:]] if free_batch else x["shape"]
+        for name, x in case["inputs"].items()
+    }
+
+
+def expected_outputs(model, inputs):
+    outputs = peer.run(model, inputs)
+    if model.opset_import[0].version == 10:
+        # From float32 scales, ONNX Runtime's own sizes can be one short.
+        exact = evaluate(model, inputs)
+        if [y.shape for y in exact] != [y.shape for y in outputs]:
+            return exact
+    return outputs
+
+
+def check_folded(model, shapes, inputs):
+    folded = rm.fold(model, input_shapes=shapes)
+    onnx.checker.check_model(folded)
+    opsets = [
+        {o.domain: o.version for o in m.opset_import}[""] for m in (model, folded)
+    ]
+    assert opsets[0] == opsets[1]
+    if not model.functions:
+        names = [[node.output[0] for node in resizes(m)] for m in (model, folded)]
+        assert names[0] == names[1]
+
+    # Both sides are ONNX Runtime's, whose float32 coordinates move with the form of
+    # the parameters. A wrong size or sample is off by far more.
+    pairs = zip(peer.run(folded, inputs), expected_outputs(model, inputs), strict=True)
+    for y, expected in pairs:
+        limit = 1e-5 * float(np.abs(expected).max())
+        np.testing.assert_allclose(y, expected, rtol=0, atol=limit, strict=True)
+
+    assert rm.fold(folded) == folded
+    return folded
+
+
+@pytest.mark.parametrize("file", MANIFEST)
+def test_pinned(file, rng):
+    for case in MANIFEST[file]["cases"]:
+        shapes = input_shapes(case)
+        inferred = rm.fold(erase_shapes(load(file)), input_shapes=shapes)
+        assert resize_shapes(inferred) == case["resize_outputs"]
+
+        folded = check_folded(load(file), shapes, manifest_feeds(case, rng))
+        assert not computed_parameters(folded)
+        read = {name for node in folded.graph.node for name in node.input}
+        read |= {output.name for output in folded.graph.output}
+        assert [n.name for n in folded.graph.node if read.isdisjoint(n.output)] == []
+
+
+@pytest.mark.parametrize("file", DYNAMIC)
+def test_free_batch(file, rng):
+    for case in MANIFEST[file]["cases"]:
+        shapes = input_shapes(case, free_batch=True)
+        inferred = rm.fold(erase_shapes(load(file)), input_shapes=shapes)
+        found = [shape[1:] for shape in resize_shapes(inferred)]
+        assert found == [shape[1:] for shape in case["resize_outputs"]]
+
+        # A batch that the folder has never seen shows that it is still free.
+        inputs = {
+            name: np.concatenate([x, x[:1], x[:1]])
+            for name, x in manifest_feeds(case, rng).items()
+        }
+        check_folded(load(file), shapes, inputs)

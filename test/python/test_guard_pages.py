@@ -1,0 +1,125 @@
+"""No kernel reads or writes outside its tensors. One that does dies of SIGSEGV."""
+
+import ctypes
+import math
+import mmap
+
+import numpy as np
+import pytest
+
+from harness import compile_case
+from settings import BACK_ENDS, generator, spread
+from support import EVERYTHING, Case, check, feeds, oracle, random_case, random_input
+from support.case import CROP
+
+PROT_NONE = 0
+FILLER = 0xA5
+mprotect = ctypes.CDLL(None).mprotect
+mprotect.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
+
+
+class Guarded:
+    """An array that touches an inaccessible page at its start or at its end."""
+
+    def __init__(self, shape, dtype, at_end):
+        page, size = mmap.PAGESIZE, math.prod(shape) * np.dtype(dtype).itemsize
+        pages = size // page + 3
+        memory = np.frombuffer(mmap.mmap(-1, pages * page), np.uint8)
+        for guard in (memory[:page], memory[-page:]):
+            assert mprotect(guard.ctypes.data, page, PROT_NONE) == 0
+        usable = memory[page:-page]
+        usable[:] = FILLER
+        if at_end:
+            self.rest, own = np.split(usable, [usable.size - size])
+        else:
+            own, self.rest = np.split(usable, [size])
+        self.array = own.view(dtype).reshape(shape)
+
+
+def check_guarded(case, rng, runtime=(), **options):
+    model = compile_case(case, runtime, **options)
+    x = random_input(case.shape, case.dtype, rng)
+    exact = oracle.resize(case, x)
+    for at_end in (False, True):
+        inputs = {}
+        for name, value in feeds(case, x, runtime).items():
+            inputs[name] = Guarded(value.shape, value.dtype, at_end).array
+            inputs[name][...] = value
+        y = Guarded(exact.shape, case.dtype, at_end)
+        model.run(inputs, out=[y.array])
+        check(case, x, y.array, exact)
+        assert (y.rest == FILLER).all(), case
+
+
+FILTERS = {
+    "nearest": {},
+    "linear": {"mode": "linear"},
+    "cubic": {"mode": "cubic"},
+    "linear-aa": {"mode": "linear", "antialias": 1},
+    "cubic-aa": {"mode": "cubic", "antialias": 1, "exclude_outside": 1},
+    "crop": {"mode": "linear", "coordinate_transformation_mode": CROP},
+}
+# Filter, type, channels, and height and width before and after.
+KERNELS = [
+    ("nearest", "float32", 1, (5, 20), (10, 40)),
+    ("nearest", "float16", 1, (5, 34), (9, 67)),
+    ("nearest", "uint8", 3, (9, 101), (4, 37)),
+    ("nearest", "int64", 24, (3, 5), (7, 9)),
+    ("linear", "float32", 1, (6, 33), (12, 66)),
+    ("linear", "float32", 1, (9, 211), (5, 47)),
+    ("linear", "float32", 1, (2, 3), (5, 70)),
+    ("linear", "float32", 3, (5, 23), (8, 35)),
+    ("linear", "float16", 24, (4, 5), (7, 11)),
+    ("linear", "uint8", 1, (5, 67), (9, 131)),
+    ("linear", "uint8", 3, (5, 43), (10, 86)),
+    ("linear", "uint8", 3, (11, 190), (4, 41)),
+    ("linear", "uint8", 4, (2, 2), (3, 5)),
+    ("cubic", "float32", 1, (7, 37), (21, 111)),
+    ("cubic", "float64", 1, (3, 2), (2, 3)),
+    ("cubic", "int16", 4, (8, 37), (5, 17)),
+    ("cubic", "uint8", 3, (5, 31), (8, 77)),
+    ("linear-aa", "float32", 1, (30, 257), (11, 45)),
+    ("cubic-aa", "uint8", 3, (37, 199), (8, 41)),
+    ("cubic-aa", "uint8", 1, (50, 300), (2, 7)),
+    ("crop", "float32", 1, (9, 41), (13, 57)),
+]
+
+
+def image(kind, dtype, channels, before, after):
+    roi = [-0.17, 0.31, 0, 0.93, 1.23, 1] if kind == "crop" else None
+    shape, sizes = [*before, channels], [*after, channels]
+    return Case(shape, dtype, FILTERS[kind], sizes, roi=roi)
+
+
+@pytest.mark.parametrize("back_end", BACK_ENDS)
+@pytest.mark.parametrize("kernel", KERNELS, ids=str)
+def test_static(kernel, back_end, rng):
+    check_guarded(image(*kernel), rng, **BACK_ENDS[back_end])
+
+
+@pytest.mark.parametrize("back_end", BACK_ENDS)
+@pytest.mark.parametrize(
+    ("kind", "dtype"),
+    [
+        ("nearest", "uint8"),
+        ("linear", "uint8"),
+        ("linear", "float32"),
+        ("cubic-aa", "uint8"),
+        ("cubic-aa", "float16"),
+    ],
+)
+def test_dynamic(kind, dtype, back_end, rng):
+    # Either side of each vector width, so that every kind of tail occurs.
+    widths = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 127, 300]
+    for channels in (1, 3, 4, 24):
+        for width in widths:
+            for other in rng.choice(widths, 2).tolist():
+                before, after = rng.integers(1, 8, 2).tolist()
+                case = image(kind, dtype, channels, (before, width), (after, other))
+                check_guarded(case, rng, EVERYTHING, **BACK_ENDS[back_end])
+
+
+@pytest.mark.parametrize(("index", "back_end"), spread(24))
+def test_random(index, back_end):
+    rng = generator(3, index)
+    check_guarded(random_case(rng), rng, **BACK_ENDS[back_end])

@@ -1,0 +1,64 @@
+"""Random cases against the oracle.
+
+RESIZE_TEST_CASES is the number of static cases. A fifth as many models are compiled
+dynamic, and each runs many cases. RESIZE_TEST_SEED picks other cases.
+"""
+
+from dataclasses import replace
+
+import pytest
+
+from harness import check_case
+from settings import BACK_ENDS, CASES, generator, spread
+from support import EVERYTHING, Case, random_case, redraw
+from support.case import DTYPES
+
+RUNS_PER_DYNAMIC_MODEL = 16
+
+
+@pytest.mark.parametrize(("index", "back_end"), spread(CASES))
+def test_static(index, back_end):
+    rng = generator(0, index)
+    check_case(random_case(rng), rng, **BACK_ENDS[back_end])
+
+
+@pytest.mark.parametrize(("index", "back_end"), spread(CASES // 5))
+def test_dynamic(index, back_end):
+    rng = generator(1, index)
+    case = random_case(rng)
+    for _ in range(RUNS_PER_DYNAMIC_MODEL):
+        check_case(redraw(case, rng), rng, EVERYTHING, **BACK_ENDS[back_end])
+
+
+@pytest.mark.parametrize(("index", "back_end"), spread(CASES // 10))
+def test_partly_dynamic(index, back_end):
+    rng = generator(2, index)
+    case = random_case(rng)
+    candidates = [*range(len(case.shape)), "roi", "scales", "sizes"]
+    runtime = [candidate for candidate in candidates if rng.random() < 0.5]
+    check_case(case, rng, runtime, **BACK_ENDS[back_end])
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_every_type(dtype, target, rng):
+    # Whatever the seed, no type goes untried.
+    mode = "nearest" if dtype == "bool" else "linear"
+    case = Case([2, 13, 37], dtype, {"mode": mode}, sizes=[2, 9, 83])
+    check_case(case, rng, target=target)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "channels", "attributes"),
+    [
+        ("uint8", 3, {"mode": "linear"}),
+        ("uint8", 4, {"mode": "cubic", "antialias": 1}),
+        ("float32", 1, {"mode": "linear", "antialias": 1}),
+        ("float32", 24, {"mode": "cubic"}),
+    ],
+)
+def test_camera(dtype, channels, attributes, target, rng):
+    """Only height and width arrive at run time, and the output's shape is fixed."""
+    case = Case([], dtype, attributes, sizes=[1, 24, 40, channels])
+    for height, width in [(1, 1), (24, 40), *rng.integers(2, 300, (10, 2)).tolist()]:
+        frame = replace(case, shape=[1, height, width, channels])
+        check_case(frame, rng, (1, 2), target=target)
