@@ -1,0 +1,1 @@
+"""Benchmarks of resize-mlir against other libraries: `./dev bench --help`."""

@@ -1,0 +1,39 @@
+"""Who takes part.
+
+A contender's module has a `VERSION`, and `variants(job, threads, **options)`,
+which yields each way that it might do the job. A variant may raise or compute
+another picture: the harness keeps the fastest one whose output is right.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Role = Literal["ours", "peer", "floor"]
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    role: Role
+    module: str
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+CONTENDERS = {
+    contender.name: contender
+    for contender in (
+        Contender("static", "ours", "ours"),
+        Contender("dynamic", "ours", "ours", {"dynamic": True}),
+        Contender("x86-64-v3", "ours", "ours", {"cpu": "x86-64-v3"}),
+        Contender("ONNX Runtime", "peer", "ort"),
+        Contender("OpenVINO", "peer", "vino"),
+        Contender("PyTorch", "peer", "pytorch"),
+        Contender("OpenCV", "peer", "opencv"),
+        Contender("Pillow", "peer", "pillow"),
+        Contender("floor", "floor", "floor"),
+    )
+}
+
+
+def names(role: Role) -> list[str]:
+    return [name for name, entry in CONTENDERS.items() if entry.role == role]

@@ -1,0 +1,149 @@
+"""The parts of a run. Each measures, and adds to the report."""
+
+import subprocess
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from support.data import MODELS
+
+from bench import chart, folding, tables
+from bench.checks import PEER_TIES, PEER_TOLERANCE, check_for
+from bench.contenders import names
+from bench.job import Job, Workload
+from bench.jobs import load_workloads, pipeline_job, resize_job
+from bench.race import Effort, Outcome, race
+from bench.remote import Remote, WorkerError
+from bench.report import Report, progress
+
+
+@dataclass(frozen=True)
+class Run:
+    report: Report
+    remotes: Sequence[Remote]
+    effort: Effort
+    threads: Sequence[int]
+    filters: Sequence[str]
+    quick: bool
+
+    def wants(self, name: str) -> bool:
+        return not self.filters or any(part in name for part in self.filters)
+
+    def workloads(self, file: str) -> list[Workload]:
+        return [entry for entry in load_workloads(file) if self.wants(entry.name)]
+
+
+def introduce(run: Run) -> None:
+    """Names the peers. One that can't start would flatter every ratio."""
+    peers = [remote for remote in run.remotes if remote.contender.role == "peer"]
+    for remote in peers:
+        remote.send("version")
+    versions = {}
+    for remote in peers:
+        try:
+            versions[remote.contender.name] = remote.receive()
+        except WorkerError as error:
+            run.report.failures.append(f"{remote.contender.name}: {error}")
+    run.report.data["peers"] = versions
+    run.report.add(
+        f"Peers: {', '.join(map(' '.join, versions.items()))}.",
+        "Times are medians, called through Python. Our output must have the "
+        f"documented accuracy. A peer's must be within {PEER_TOLERANCE:.0%} of the "
+        f"largest value, but for {PEER_TIES:.0%} of the elements where nearest or "
+        f"ArgMax may break a tie. {tables.ABSENT} marks a peer that can't compute "
+        "the picture; results.json says why.",
+    )
+
+
+def _race_all(
+    run: Run, jobs: Iterable[Job], thread_counts: Sequence[int]
+) -> dict[int, list[Outcome]]:
+    results: dict[int, list[Outcome]] = {}
+    for job in jobs:
+        progress(f"timing {job.name}")
+        check = check_for(job)
+        for threads in thread_counts:
+            outcome = race(run.remotes, job, threads, check, run.effort)
+            results.setdefault(threads, []).append(outcome)
+            run.report.failures.extend(
+                f"{job.name}, {name}, {_threads(threads)}: {outcome.problems[name]}"
+                for name in names("ours") + names("floor")
+                if name in outcome.problems
+            )
+    return results
+
+
+def _threads(count: int) -> str:
+    return f"{count} thread{'s' * (count != 1)}"
+
+
+def _publish(
+    run: Run, key: str, title: str, outcomes: list[Outcome], against_ort: list[Outcome]
+) -> None:
+    run.report.data[key] = outcomes
+    run.report.add(
+        f"## {title}", tables.times(outcomes), tables.speedups(outcomes, against_ort)
+    )
+    picture = chart.svg(outcomes, f"{title}: speed relative to the best peer")
+    (run.report.folder / f"{key}.svg").write_text(picture)
+
+
+def _resizes(run: Run, key: str, title: str, file: str) -> None:
+    workloads = run.workloads(file)
+    plain = {w.name for w in workloads if w.dtype == "float32" and not w.antialias}
+    results = _race_all(run, map(resize_job, workloads), run.threads)
+    for threads, outcomes in results.items():
+        heading = f"{title}, {_threads(threads)}"
+        against_ort = [outcome for outcome in outcomes if outcome.name in plain]
+        _publish(run, f"{key}-{threads}", heading, outcomes, against_ort)
+        run.report.add("Against ONNX Runtime: the float32 workloads without antialias.")
+
+
+def resize(run: Run) -> None:
+    _resizes(run, "resize", "Resize", "workloads.json")
+
+
+def more(run: Run) -> None:
+    _resizes(run, "more", "More shapes and types", "more-workloads.json")
+
+
+def pipelines(run: Run) -> None:
+    paths = sorted((MODELS / "pipelines").glob("*.onnxtxt"))
+    jobs = (pipeline_job(path) for path in paths if run.wants(path.stem))
+    for outcomes in _race_all(run, jobs, [1]).values():
+        _publish(run, "pipelines", "Pipelines, 1 thread", outcomes, outcomes)
+        run.report.add("A pipeline's floor reads the whole input.")
+
+
+def compilation(run: Run) -> None:
+    # Imported late: the other sections keep the compiler out of this process.
+    from bench import scaling
+
+    tiny = scaling.measure(scaling.TINY, enlarge=False)
+    scalings = []
+    for workload in run.workloads("workloads.json"):
+        progress(f"compiling {workload.name}")
+        try:
+            scalings.append(scaling.measure(workload))
+        except (AssertionError, scaling.rm.Error) as error:
+            run.report.failures.append(f"{workload.name}, compile section: {error}")
+    run.report.data |= {"tiny": tiny, "compile": scalings}
+    run.report.add("## Compiling and scaling, 1 thread", tables.tiny_call(tiny))
+    if scalings:
+        run.report.add(tables.compile_times(scalings), tables.element_times(scalings))
+
+
+def fold(run: Run) -> None:
+    foldings = []
+    for nodes, channels in folding.NETWORKS[: -1 if run.quick else None]:
+        progress(f"folding {nodes} nodes")
+        try:
+            foldings.append(folding.measure(nodes, channels))
+        except subprocess.CalledProcessError as error:
+            status = error.returncode
+            run.report.failures.append(f"folding {nodes} nodes: exit status {status}")
+    run.report.data["fold"] = foldings
+    run.report.add("## Folding", tables.fold_costs(foldings))
+
+
+RACES = {"resize": resize, "more": more, "pipelines": pipelines}
+SECTIONS = RACES | {"compile": compilation, "fold": fold}

@@ -1,0 +1,141 @@
+"""The results as Markdown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from statistics import geometric_mean
+from typing import TYPE_CHECKING
+
+from bench.contenders import names
+from bench.folding import Folding
+from bench.race import Outcome
+
+if TYPE_CHECKING:
+    from bench.scaling import Cost, Scaling
+
+ABSENT = "–"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    body = [header, *rows]
+    widths = [max(3, *map(len, column)) for column in zip(*body, strict=True)]
+    body.insert(1, ["-" * widths[0], *("-" * (w - 1) + ":" for w in widths[1:])])
+    lines = (
+        [row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in body
+    )
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _microseconds(seconds: float) -> str:
+    value = seconds * 1e6
+    return f"{value:.{(value < 100) + (value < 10)}f}"
+
+
+def _ratio(value: float | None) -> str:
+    return ABSENT if value is None else f"{value:.2f}×"
+
+
+def _time(outcome: Outcome, name: str) -> str:
+    if name in outcome.seconds:
+        return _microseconds(outcome.seconds[name])
+    return "FAILED" if name in outcome.problems and name in names("ours") else ABSENT
+
+
+def times(outcomes: Sequence[Outcome]) -> str:
+    columns = [
+        name
+        for name in names("ours") + names("peer") + names("floor")
+        if any(_time(outcome, name) != ABSENT for outcome in outcomes)
+    ]
+    return _table(
+        ["Microseconds", *columns, "static vs best peer", "static vs floor"],
+        (
+            [
+                outcome.name,
+                *(_time(outcome, name) for name in columns),
+                _ratio(outcome.speedup("static")),
+                _ratio(outcome.speedup("static", "floor")),
+            ]
+            for outcome in outcomes
+        ),
+    )
+
+
+def speedups(outcomes: Sequence[Outcome], against_ort: Sequence[Outcome]) -> str:
+    """Means and worst cases; `against_ort` is the part to set against ONNX Runtime."""
+    comparisons = [(name, None, outcomes) for name in names("ours") + names("floor")]
+    comparisons += [(name, "ONNX Runtime", against_ort) for name in names("ours")]
+    rows = []
+    for name, baseline, part in comparisons:
+        ratios = {o.name: r for o in part if (r := o.speedup(name, baseline))}
+        if ratios:
+            worst = min(ratios, key=ratios.__getitem__)
+            rows.append(
+                [
+                    f"{name} vs {baseline or 'best peer'}",
+                    _ratio(geometric_mean(ratios.values())),
+                    f"{worst} {_ratio(ratios[worst])}",
+                    f"{len(ratios)} of {len(part)}",
+                ]
+            )
+    return _table(["Speed", "Geometric mean", "Worst", "Measured"], rows)
+
+
+def _growth(scaling: Scaling, figure: str) -> float:
+    def per_element(cost: Cost) -> float:
+        return getattr(cost, figure) / cost.elements
+
+    return per_element(scaling.large) / per_element(scaling.static)
+
+
+def compile_times(scalings: Sequence[Scaling]) -> str:
+    rows = {
+        s.name: [s.static.compile, s.dynamic.compile, s.large.compile] for s in scalings
+    }
+    rows["worst"] = [max(column) for column in zip(*rows.values(), strict=True)]
+    return _table(
+        ["Seconds to compile", "static", "dynamic", "static, 10× pixels"],
+        ([name, *(f"{value:.3f}" for value in row)] for name, row in rows.items()),
+    )
+
+
+def element_times(scalings: Sequence[Scaling]) -> str:
+    rows = [
+        [
+            s.name,
+            *(f"{c.call / c.elements * 1e9:.3f}" for c in (s.static, s.large)),
+            *(_ratio(_growth(s, figure)) for figure in ("call", "floor")),
+        ]
+        for s in scalings
+    ]
+    means = (geometric_mean(_growth(s, f) for s in scalings) for f in ("call", "floor"))
+    rows.append(["geometric mean", "", "", *map(_ratio, means)])
+    header = ["Nanoseconds per output", "as is", "10× pixels", "Growth", "Floor's"]
+    return _table(header, rows)
+
+
+def tiny_call(tiny: Scaling) -> str:
+    return (
+        f"A call on a 2×2 tensor takes {_microseconds(tiny.static.call)} µs, or "
+        f"{_microseconds(tiny.dynamic.call)} µs with run-time shapes. The first "
+        f"compilation in a process takes {tiny.static.compile:.3f} s."
+    )
+
+
+def fold_costs(foldings: Sequence[Folding]) -> str:
+    header = ["Nodes", "File, MB", "Seconds", "µs per node", "Peak, MB"]
+    return _table(
+        [*header, "Past imports, MB", "Peak ÷ file"],
+        (
+            [
+                str(f.nodes),
+                f"{f.file_bytes / 1e6:.1f}",
+                f"{f.seconds:.3f}",
+                _microseconds(f.seconds / f.nodes),
+                f"{f.peak / 1e6:.0f}",
+                f"{f.growth / 1e6:.1f}",
+                _ratio(f.peak / f.file_bytes),
+            ]
+            for f in foldings
+        ),
+    )
