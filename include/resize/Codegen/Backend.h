@@ -1,0 +1,65 @@
+//===- Backend.h - LLVM's side of code generation -------------------------===//
+
+#ifndef RESIZE_CODEGEN_BACKEND_H
+#define RESIZE_CODEGEN_BACKEND_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/CodeGen.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace mlir {
+class ConversionTarget;
+class LLVMTypeConverter;
+class RewritePatternSet;
+} // namespace mlir
+
+namespace mlir::resize {
+
+/// A processor, as far as schedules and the back end tell them apart.
+struct CPUTarget {
+  /// Takes "native", an x86-64 name that LLVM knows, or "aarch64".
+  static llvm::Expected<CPUTarget> get(StringRef name);
+
+  bool isX86() const { return level > 0; }
+  /// The instructions that code may use, and the processor to tune it for.
+  std::string getBaseline() const;
+  std::string triple, tuning;
+  /// The x86-64 microarchitecture level, or 0 for AArch64.
+  int level = 0;
+  /// The width of the processor's vectors, and of those that schedules use.
+  int64_t registerBytes = 16, vectorBytes = 16;
+  /// Outputs from this size would only push everything else out of the cache.
+  int64_t streamingBytes = int64_t(8) << 20;
+};
+
+/// For the least capable processor of the triple, or for a GPU of `cpu`. Null
+/// if LLVM doesn't know `cpu`.
+std::unique_ptr<llvm::TargetMachine> createTargetMachine(StringRef triple,
+                                                         StringRef cpu);
+
+/// Runs a pipeline of LLVM's passes, written as for `opt`.
+void optimize(llvm::Module &module, llvm::TargetMachine &machine,
+              StringRef pipeline);
+std::string emitFile(llvm::Module &module, llvm::TargetMachine &machine,
+                     llvm::CodeGenFileType type);
+
+/// Converts the arith, math, vector and control flow under `root` to the LLVM
+/// dialect. `extend` adds what the host or the GPU needs besides.
+LogicalResult convertToLLVM(
+    Operation *root, unsigned indexBits,
+    function_ref<void(LLVMTypeConverter &, RewritePatternSet &, ConversionTarget &)>
+        extend);
+
+/// The PTX of the module's kernels, which `resize-lower-kernels` embeds.
+constexpr StringLiteral ptxAttrName = "resize.ptx";
+
+} // namespace mlir::resize
+
+#endif // RESIZE_CODEGEN_BACKEND_H

@@ -1,0 +1,56 @@
+//===- ResizeOps.h - The resize dialect -----------------------------------===//
+
+#ifndef RESIZE_DIALECT_RESIZEOPS_H
+#define RESIZE_DIALECT_RESIZEOPS_H
+
+#include "resize/Dialect/Text.h"
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpDefinition.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "resize/Dialect/ResizeDialect.h.inc"
+#include "resize/Dialect/ResizeEnums.h.inc"
+#define GET_ATTRDEF_CLASSES
+#include "resize/Dialect/ResizeAttrs.h.inc"
+#define GET_TYPEDEF_CLASSES
+#include "resize/Dialect/ResizeTypes.h.inc"
+#define GET_OP_CLASSES
+#include "resize/Dialect/ResizeOps.h.inc"
+
+namespace mlir::resize {
+
+/// The ONNX name of a function's argument or result.
+constexpr StringLiteral nameAttrName = "onnx.name";
+/// The ONNX names of an argument's dimensions, "" for one that has none.
+/// Dimensions of the same name are equal.
+constexpr StringLiteral dimsAttrName = "onnx.dims";
+
+/// Marks an `scf.if` that takes a branch wherever that branch's reads are in
+/// bounds, as padding and concatenation do.
+constexpr StringLiteral boundsAttrName = "resize.bounds";
+
+/// The name that `dimsAttrName` gives to a dimension of an argument, or "".
+StringRef getDimensionName(FunctionOpInterface function, unsigned argument,
+                           unsigned axis);
+
+/// The name of the ONNX node at `loc`, or "".
+StringRef getNodeName(Location loc);
+
+/// The location of a graph's input; that of a node is just its name.
+Location getInputLocation(StringAttr name);
+
+/// Such as "node 'up': " or "input 'x': ", or "" if `loc` is neither.
+std::string getMessagePrefix(Location loc);
+
+/// Erases the unused ops under `root` that have no side effects.
+void eraseDeadOps(Operation *root);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_DIALECT_RESIZEOPS_H

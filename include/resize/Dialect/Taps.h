@@ -1,0 +1,45 @@
+//===- Taps.h - Where a Resize samples, and how ---------------------------===//
+//
+// Mode, coordinate rule, antialiasing, borders and cropping all end here, as
+// the tables that `resize.resample` takes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef RESIZE_DIALECT_TAPS_H
+#define RESIZE_DIALECT_TAPS_H
+
+#include "resize/Dialect/Geometry.h"
+
+namespace mlir::resize {
+
+/// The sample that nearest output `i` copies.
+Expr getNearestIndex(ResizeOp op, const AxisGeometry &axis, Expr i);
+
+/// Whether a crop's output `i` lies outside the input, and so is extrapolated.
+Expr isExtrapolated(const AxisGeometry &axis, Expr i);
+
+struct Taps {
+  Tensor firsts;
+  /// Null for nearest.
+  Tensor weights;
+};
+
+/// The tables of the first `count` outputs.
+Taps tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
+                  Expr count);
+
+/// The taps of a filter that antialiasing hasn't stretched.
+constexpr int64_t getNaturalTaps(Mode mode) {
+  return mode == Mode::nearest ? 1 : mode == Mode::linear ? 2 : 4;
+}
+
+/// The float type that is accurate enough to filter `type` in.
+inline Scalar getFilterType(Scalar type) {
+  return type == Scalar::F32 || type == Scalar::C64 || sizeOf(type) <= 2
+             ? Scalar::F32
+             : Scalar::F64;
+}
+
+} // namespace mlir::resize
+
+#endif // RESIZE_DIALECT_TAPS_H

@@ -1,0 +1,87 @@
+//===- Compiler.h - From a model to machine code --------------------------===//
+
+#ifndef RESIZE_DRIVER_COMPILER_H
+#define RESIZE_DRIVER_COMPILER_H
+
+#include "resize/ONNX/Model.h"
+#include "resize/Staging/Scalar.h"
+
+#include "mlir/IR/Diagnostics.h"
+
+namespace mlir::resize {
+
+/// A context that keeps its diagnostics, as text for people.
+class Session {
+public:
+  Session();
+
+  MLIRContext context;
+  std::vector<std::string> errors, warnings;
+};
+
+enum class Target { CPU, CUDA, EmulatedCUDA };
+
+struct CompileOptions {
+  Target target = Target::CPU;
+  /// For the GPU targets, the processor that the host code runs on.
+  std::string cpu = "native";
+  int threads = 1;
+  int vectorBits = 0;
+  std::string gpuArch = "sm_80";
+  /// The C identifier that the functions' names begin with.
+  std::string name = "model";
+};
+
+/// An input or an output.
+struct Port {
+  bool isStatic() const;
+
+  std::string name;
+  Scalar type;
+  Dimensions shape;
+  /// False for memory on the GPU.
+  bool onHost = true;
+};
+
+struct Signature {
+  std::vector<Port> inputs, outputs;
+  bool hasStream = false;
+};
+
+/// How the two functions take their arguments, all of which are pointers.
+enum class Convention { Plain, PackedInArray };
+
+/// Takes the function `main` of an imported module through each stage.
+class Compiler {
+public:
+  Compiler(ModuleOp module, CompileOptions options)
+      : module(module), options(std::move(options)) {}
+
+  /// Down to vector loops or GPU kernels. This comes first.
+  LogicalResult schedule();
+  const Signature &getSignature() const { return signature; }
+
+  // One of these comes last.
+  std::optional<std::string> emitPTX();
+  std::optional<std::string> emitLLVM();
+  std::optional<std::string> emitObject(Convention convention);
+  std::optional<std::string> emitSharedLibrary(StringRef fileName);
+
+private:
+  LogicalResult lower();
+  std::optional<std::string> emitCode(Convention convention, bool asText);
+
+  ModuleOp module;
+  CompileOptions options;
+  Signature signature;
+};
+
+/// `text` with all that C doesn't allow in an identifier replaced.
+std::string toIdentifier(StringRef text);
+
+/// A C99 header that declares and documents the compiled functions.
+std::string getHeader(const Signature &signature, const CompileOptions &options);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_DRIVER_COMPILER_H

@@ -1,0 +1,33 @@
+//===- JIT.h - Loading compiled code into this process --------------------===//
+
+#ifndef RESIZE_DRIVER_JIT_H
+#define RESIZE_DRIVER_JIT_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+
+namespace llvm::orc {
+class LLJIT;
+} // namespace llvm::orc
+
+namespace mlir::resize {
+
+/// An object of `Convention::PackedInArray`, ready to call.
+class LoadedModel {
+public:
+  static llvm::Expected<std::unique_ptr<LoadedModel>> load(StringRef object,
+                                                           StringRef name);
+  ~LoadedModel();
+
+  using Function = int32_t (*)(void **arguments);
+  Function shapes = nullptr, run = nullptr;
+
+private:
+  std::unique_ptr<llvm::orc::LLJIT> jit;
+};
+
+} // namespace mlir::resize
+
+#endif // RESIZE_DRIVER_JIT_H

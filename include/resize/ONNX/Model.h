@@ -1,0 +1,83 @@
+//===- Model.h - Reading, folding and writing ONNX ------------------------===//
+//
+// No ONNX or Protobuf type crosses this header, and no exception does. Failures
+// are diagnostics on the context.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef RESIZE_ONNX_MODEL_H
+#define RESIZE_ONNX_MODEL_H
+
+#include "resize/ONNX/Report.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+#include <map>
+#include <memory>
+
+namespace onnx {
+class ModelProto;
+} // namespace onnx
+
+namespace mlir::resize {
+
+struct ModelOptions {
+  /// Extents to pin, by input. An empty entry keeps that dimension as it is.
+  std::map<std::string, std::vector<std::optional<int64_t>>> inputShapes;
+  /// Whether `align_corners` divides by the unrounded output length.
+  bool fractionalCorners = false;
+};
+
+/// A model with its functions inlined, its nodes sorted, its external data read
+/// and its input shapes pinned.
+class Model {
+public:
+  /// Reads a binary or text file; "-" is standard input.
+  static std::optional<Model> open(MLIRContext *context, StringRef path,
+                                   const ModelOptions &options);
+  static std::optional<Model> parse(MLIRContext *context, StringRef bytes,
+                                    const ModelOptions &options);
+
+  /// The graph as a function `main`.
+  OwningOpRef<ModuleOp> import() const;
+
+  struct Folded {
+    OwningOpRef<ModuleOp> module;
+    std::vector<ResizeSummary> summaries;
+  };
+  /// Imports the graph and folds its shapes. Given a `node`, the module holds
+  /// that Resize alone.
+  std::optional<Folded> fold(StringRef node = {}) const;
+
+  /// Folds, and applies what that found to the model itself.
+  std::optional<std::vector<ResizeSummary>> foldInPlace();
+
+  /// Writes the model, as text to an .onnxtxt file. Data that was external goes
+  /// to `path` + ".data". On failure an existing file is left as it was.
+  LogicalResult save(StringRef path);
+  /// Writes the model, with all its data, to the memory that `allocate` gives.
+  LogicalResult serialize(function_ref<char *(size_t)> allocate);
+
+  /// The initializers that are also listed as inputs. They are constants.
+  std::vector<std::string> getConstantInputs() const;
+
+private:
+  Model(MLIRContext *context, std::shared_ptr<onnx::ModelProto> proto,
+        bool fractionalCorners)
+      : context(context), proto(std::move(proto)),
+        fractionalCorners(fractionalCorners) {}
+
+  static std::optional<Model> load(MLIRContext *context, StringRef bytes,
+                                   std::optional<StringRef> path,
+                                   const ModelOptions &options);
+
+  MLIRContext *context;
+  /// Shared with the attributes that point into its weights.
+  std::shared_ptr<onnx::ModelProto> proto;
+  bool fractionalCorners;
+};
+
+} // namespace mlir::resize
+
+#endif // RESIZE_ONNX_MODEL_H

@@ -1,0 +1,49 @@
+//===- Operators.h - What ONNX operators compute --------------------------===//
+//
+// Each operator is defined once, as a shape and a function from index to
+// element. Folding evaluates that function; lowering wraps it in linalg.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef RESIZE_OPERATORS_OPERATORS_H
+#define RESIZE_OPERATORS_OPERATORS_H
+
+#include "resize/Dialect/Checker.h"
+#include "resize/Dialect/ResizeOps.h"
+
+#include <functional>
+
+namespace mlir::resize {
+
+/// One output of a node.
+struct Definition {
+  Exprs shape;
+  Scalar type;
+  std::function<Expr(ArrayRef<Expr>)> element;
+  /// Whether it is the first operand's elements, in the same order.
+  bool keepsOrder = false;
+};
+
+struct NodeDefinition {
+  SmallVector<Definition, 1> outputs;
+  /// Set, with no outputs, for a valid node in a form that isn't covered.
+  std::string unsupported;
+};
+
+/// Whether `define` knows the operator.
+bool isDefined(NodeOp op);
+
+/// Whether the values of that operand decide the shape of the outputs.
+bool isShapeParameter(OpOperand &operand);
+
+/// Defines the outputs of `op` in terms of `operands`. If a precondition is
+/// known to fail, there are none and `checker` has the error.
+NodeDefinition define(Emitter &e, Checker &checker, NodeOp op,
+                      ArrayRef<Tensor> operands);
+
+/// The scalar for one of ONNX's `TensorProto::DataType` numbers, if any.
+std::optional<Scalar> getScalarForDataType(int64_t dataType);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_OPERATORS_OPERATORS_H

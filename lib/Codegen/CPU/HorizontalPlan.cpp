@@ -1,0 +1,153 @@
+//===- HorizontalPlan.cpp - Choosing a method, and its tables -------------===//
+
+#include "Horizontal.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+using Indices = ArrayRef<Expr>;
+
+/// Rows past this length get no table with an entry for each element.
+static constexpr int64_t packingLimit = int64_t(1) << 24;
+
+Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
+                       const Layout &layout, int64_t naturalTaps)
+    : m(m), e(m.e), runtime(m.scheduler.getRuntime()), arithmetic(arithmetic),
+      x(layout.x), channels(layout.channels), length(layout.getOutputLength()),
+      type(arithmetic.getType()), lanes(arithmetic.getLanes()),
+      naturalTaps(naturalTaps) {
+  // AVX-512 permutes whole vectors, except of bytes.
+  bool isWhole = m.target.vectorBytes == 64 && sizeOf(type) > 1;
+  groups = isWhole ? 1 : m.target.vectorBytes / 16;
+  groupLanes = lanes / groups;
+  vectors = ceilDiv(length, lanes);
+  padding = select(x.copied | (x.width == 1) | ((x.width == 2) & (x.input >= 2)),
+                   0, x.width * channels);
+
+  measureWindows();
+  choose();
+  packWindows();
+  packDot();
+  if (!arithmetic.filters() || x.weights.getType() == type)
+    pixelWeights = x.weights;
+  else
+    pixelWeights = runtime.tabulate(
+        countFor(Pixels, x.output * x.width), type,
+        [&](Indices i) { return arithmetic.getWeight(x.weights.load(i[0])); });
+}
+
+std::pair<Expr, Expr> Horizontal::getUsedRange() const {
+  Expr a = x.getFirst(e, 0);
+  Expr b = x.getFirst(e, x.output - 1);
+  return {max(min(a, b), 0) * channels,
+          min(max(a, b) + x.getTaps(), x.input) * channels};
+}
+
+Expr Horizontal::getSource(Expr i) const {
+  return sources.load(min(i, length - 1)).to(Index);
+}
+
+void Horizontal::measureWindows() {
+  windows = mostWindows + 1;
+  Expr fits = m.hasShuffles() & !x.copied & (channels < lanes) &
+              (length < packingLimit) & (x.input * channels < packingLimit) &
+              (x.width <= 2 * naturalTaps) &
+              (x.width.isConstant() | (x.width == naturalTaps));
+  if (fits.is(false))
+    return;
+  sources = channels.is(1)
+                ? x.firsts
+                : runtime.tabulate({select(fits, x.output, 0), channels}, I32,
+                                   [&](Indices i) {
+                                     return x.firsts.load(i[0]).to(Index) *
+                                                channels +
+                                            i[1];
+                                   });
+  auto extreme = [&](Expr group, Expr (*pick)(Expr, Expr)) {
+    Expr first = group * groupLanes;
+    return e.reduce(groupLanes, getSource(first), [&](Expr lane, Expr best) {
+      return pick(best, getSource(first + lane));
+    });
+  };
+  Expr count = select(fits, vectors * groups, 0);
+  bases = runtime.tabulate(count, I32,
+                           [&](Indices i) { return extreme(i[0], min); });
+  Expr span = e.reduce(count, Expr(1), [&](Expr group, Expr widest) {
+    return max(widest, extreme(group, max) - bases.load(group).to(Index) + 1);
+  });
+  windows = select(fits, ceilDiv(span, groupLanes), windows);
+}
+
+void Horizontal::choose() {
+  // Cycles, roughly, on a core that loads and computes 32 bytes in each.
+  Expr taps = x.width.to(F64);
+  Expr perVector = vectors.to(F64);
+  Expr perPixel = x.output.to(F64);
+  double load = 1.0 + 0.5 * groups;
+  Expr costs[] = {
+      perVector * 2.0,
+      perVector * (2.0 + taps * (0.5 + load * windows.to(F64))),
+      perVector * (6.0 + lanes * (0.5 + 1.25 * ceilDiv(x.width, 4).to(F64))),
+      perPixel * (1.0 + (1.0 + taps * select(channels <= 4, 1.0, 1.5)) *
+                            ceilDiv(channels, lanes).to(F64))};
+  // Run-time code has a copy of the loop for each number of windows.
+  Expr allowed[] = {x.copied, windows <= (windows.isConstant() ? mostWindows : 2),
+                    (type == F32) & (channels == 1) & (x.width > 2) &
+                        (x.width <= 4096) & (x.output * x.width < packingLimit)};
+  method = int(Pixels);
+  cost = costs[Pixels];
+  for (Method other : {Dot, Windows, Copy}) {
+    Expr better = allowed[other] & ((other == Copy) | (costs[other] < cost));
+    method = select(better, int(other), method);
+    cost = select(better, costs[other], cost);
+    isPossible[other] = !better.is(false);
+  }
+}
+
+Expr Horizontal::isSparse() const {
+  return (method == int(Pixels)) & (channels > 1) & (channels <= 4) &
+         (padding == 0) & (x.output * x.width * 4 < x.input * 4 + x.input);
+}
+
+void Horizontal::packWindows() {
+  if (!isPossible[Windows] || (method == int(Windows)).is(false))
+    return;
+  Expr count = countFor(Windows, vectors);
+  int64_t size = sizeOf(type);
+  bool isWhole = permutesWholeVectors();
+  controls = runtime.tabulate(
+      {count, isWhole ? 1 : windows, lanes}, integerOfSize(size), [&](Indices i) {
+        Expr element = i[0] * lanes + i[2];
+        Expr base = bases.load(i[0] * groups + i[2] / groupLanes).to(Index);
+        Expr lane = getSource(element) - base - i[1] * groupLanes;
+        if (isWhole)
+          return lane;
+        // The numbers of the lane's bytes, or zeros if another window has it.
+        int64_t ones = 0x0101010101010101;
+        return select((lane >= 0) & (lane < groupLanes),
+                      lane * size * ones + 0x0706050403020100,
+                      int64_t(0x8080808080808080));
+      });
+  if (!arithmetic.filters())
+    return;
+  windowWeights = runtime.tabulate({count, x.width, lanes}, type, [&](Indices i) {
+    Expr element = min(i[0] * lanes + i[2], length - 1);
+    Expr pixel = (element.to(U32) / channels.to(U32)).to(Index);
+    return arithmetic.getWeight(x.weights.load(pixel * x.width + i[1]));
+  });
+}
+
+/// Four weights of one output in each group of 16 bytes, in the order of use.
+void Horizontal::packDot() {
+  if (!isPossible[Dot] || (method == int(Dot)).is(false))
+    return;
+  dotWeights = runtime.tabulate(
+      {countFor(Dot, vectors), ceilDiv(x.width, 4), 4, lanes / 4, 4}, F32,
+      [&](Indices i) {
+        Expr pixel = min(i[0] * lanes + i[3] * 4 + i[2], x.output - 1);
+        Expr tap = i[1] * 4 + i[4];
+        Expr weight = x.weights.load(pixel * x.width + min(tap, x.width - 1));
+        return select(tap < x.width, weight, 0.0);
+      });
+}

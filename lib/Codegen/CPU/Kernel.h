@@ -1,0 +1,27 @@
+//===- Kernel.h - One resample, a row at a time ---------------------------===//
+//
+// Each output row is
+//
+//   sink(blend over Y of horizontal(blend over the outer axes of source rows))
+//
+// The horizontally resampled rows live in a small ring, so each is made once.
+// When Y shrinks it is cheaper to blend it first, with the outer axes; the ring
+// then holds one row. No more than a few rows are ever stored.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef RESIZE_LIB_CODEGEN_CPU_KERNEL_H
+#define RESIZE_LIB_CODEGEN_CPU_KERNEL_H
+
+#include "Horizontal.h"
+#include "Sink.h"
+
+namespace mlir::resize {
+
+/// Computes a generic that has a fused read, together with that resample and
+/// its prologue.
+void emitKernel(const Machine &m, linalg::GenericOp generic, Buffer target);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_LIB_CODEGEN_CPU_KERNEL_H

@@ -1,0 +1,99 @@
+//===- Layout.cpp - A resample as planes of rows --------------------------===//
+
+#include "Layout.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+Expr KernelAxis::getFirst(Emitter &e, Expr i) const {
+  return e.choose(
+      copied, [&] { return i; }, [&] { return firsts.load(i).to(Index); });
+}
+
+Expr KernelAxis::getWeight(Emitter &e, Expr i, Expr k) const {
+  if (!weights)
+    return 1.0;
+  return e.choose(
+      copied, [&] { return Expr(1).to(weights.getType()); },
+      [&] { return weights.load(i * width + k); });
+}
+
+Expr KernelAxis::clampSample(Expr i) const {
+  bool staysInside = (copied | (width == 1) | ((width == 2) & (input >= 2))).is(true);
+  return staysInside ? i : clamp(i, 0, input - 1);
+}
+
+SmallVector<KernelAxis, 4> resize::getKernelAxes(const Machine &m, ResampleOp op) {
+  Tensor input(m.e, op.getInput());
+  Tensor result(m.e, op);
+  SmallVector<KernelAxis, 4> axes(input.getRank());
+  for (auto [i, number] : llvm::enumerate(op.getAxes())) {
+    KernelAxis &axis = axes[number];
+    axis.copied = m.e.wrap(op.getCopied()[i]);
+    axis.firsts = m.scheduler.onHost(op.getFirsts()[i]);
+    if (op.getMode() != Mode::nearest) {
+      axis.weights = m.scheduler.onHost(op.getWeights()[i]);
+      axis.width = Tensor(m.e, op.getWeights()[i]).dim(1);
+    }
+  }
+  // Untouched axes borrow tables they never read, so that any axis can be
+  // picked at run time.
+  for (auto [number, axis] : llvm::enumerate(axes)) {
+    if (!axis.firsts) {
+      axis = axes[op.getAxes().back()];
+      axis.copied = true;
+    }
+    axis.input = input.dim(number);
+    axis.output = result.dim(number);
+  }
+  return axes;
+}
+
+Expr resize::chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary) {
+  Expr last = axes.size() - 1;
+  Expr resampled = 0;
+  Expr channels = 1;
+  for (auto [number, axis] : llvm::enumerate(axes)) {
+    Expr copied = mayVary ? axis.copied : Expr(axis.copied.is(true));
+    last = select(copied, last, number);
+    resampled = resampled + (!copied).to(Index);
+    channels = select(copied, channels * axis.input, 1);
+  }
+  // Many channels make a row by themselves. Then X is a copy, and the last
+  // resampled axis becomes Y, which leaves more rows, and shorter ones.
+  Expr isRow = (resampled > 0) & (channels >= select(resampled == 1, 64, 1024));
+  return last + (mayVary ? isRow : Expr(isRow.is(true))).to(Index);
+}
+
+static KernelAxis selectAxis(Expr condition, const KernelAxis &a,
+                             const KernelAxis &b) {
+  if (condition.isConstant())
+    return condition.is(true) ? a : b;
+  return {select(condition, a.input, b.input),
+          select(condition, a.output, b.output),
+          select(condition, a.copied, b.copied),
+          select(condition, a.width, b.width),
+          select(condition, a.firsts, b.firsts),
+          a.weights ? select(condition, a.weights, b.weights) : Buffer()};
+}
+
+Layout::Layout(ArrayRef<KernelAxis> axes, Expr rowAxis, int64_t bundle) {
+  KernelAxis unit = axes.back();
+  unit.input = unit.output = 1;
+  unit.copied = true;
+  auto pick = [&](Expr wanted) {
+    KernelAxis picked = unit;
+    for (auto [number, axis] : llvm::enumerate(axes))
+      picked = selectAxis(wanted == number, axis, picked);
+    return picked;
+  };
+  for (auto [number, axis] : llvm::enumerate(axes))
+    channels = channels * select(rowAxis < number, axis.input, 1);
+
+  x = pick(rowAxis);
+  int64_t count = rowAxis.isConstant() ? rowAxis.getInt() : axes.size() - 1;
+  for (int64_t distance = count; distance > 0; --distance)
+    outer.push_back(pick(rowAxis - distance));
+  y = outer.empty() || bundle == count - 1 ? unit : outer.pop_back_val();
+}

@@ -1,0 +1,52 @@
+//===- Layout.h - A resample as planes of rows ----------------------------===//
+//
+// A kernel sees any tensor as [outer axes..., Y, X, channels]. X is the last
+// axis that is resampled, and the channels are all that follow it. Which axis
+// that is may be known only at run time.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef RESIZE_LIB_CODEGEN_CPU_LAYOUT_H
+#define RESIZE_LIB_CODEGEN_CPU_LAYOUT_H
+
+#include "Machine.h"
+
+namespace mlir::resize {
+
+/// One axis of a resample, with its tables in memory.
+struct KernelAxis {
+  /// The first input that output `i` reads, and the weight of its tap `k`.
+  Expr getFirst(Emitter &e, Expr i) const;
+  Expr getWeight(Emitter &e, Expr i, Expr k) const;
+  Expr getTaps() const { return select(copied, 1, width); }
+  /// The input that stands in for `i`, which may be outside with weight zero.
+  Expr clampSample(Expr i) const;
+
+  Expr input = 1, output = 1, copied = true;
+  /// The number of weights in a row of the table.
+  Expr width = 1;
+  Buffer firsts = {}, weights = {};
+};
+
+SmallVector<KernelAxis, 4> getKernelAxes(const Machine &m, ResampleOp op);
+
+/// The number of the axis to use as X. With `mayVary` it can be a run-time
+/// value; without, it is a constant.
+Expr chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary);
+
+struct Layout {
+  /// `bundle`, if not -1, is an untouched outer axis whose rows are all needed
+  /// at once.
+  Layout(ArrayRef<KernelAxis> axes, Expr rowAxis, int64_t bundle);
+
+  Expr getInputLength() const { return x.input * channels; }
+  Expr getOutputLength() const { return x.output * channels; }
+
+  SmallVector<KernelAxis, 4> outer;
+  KernelAxis y, x;
+  Expr channels = 1;
+};
+
+} // namespace mlir::resize
+
+#endif // RESIZE_LIB_CODEGEN_CPU_LAYOUT_H

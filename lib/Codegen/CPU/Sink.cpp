@@ -1,0 +1,230 @@
+//===- Sink.cpp - Where a kernel's output rows go -------------------------===//
+
+#include "Sink.h"
+#include "Epilogue.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+using linalg::GenericOp;
+
+using Indices = ArrayRef<Expr>;
+
+void resize::emitGeneric(const Machine &m, GenericOp generic, Buffer target,
+                         Indices begin, Indices end) {
+  RowProgram program = createHostProgram(m, generic, nullptr);
+  Exprs shape(Tensor(m.e, generic.getResult(0)).getShape());
+  // Rows are as many trailing dimensions as are whole and can be vectorized.
+  size_t first = shape.empty() ? 0 : shape.size() - 1;
+  while (first > 0 && begin[first].is(0) && end[first].isSame(shape[first]))
+    --first;
+  while (first < shape.size() &&
+         !program.vectorize(getLaneDims(shape, first), nullptr))
+    ++first;
+
+  loopOverBox(m.e, begin.take_front(first), end.take_front(first), [&](Indices outer) {
+    Exprs index(outer);
+    llvm::append_range(index, begin.drop_front(first));
+    Buffer row = target + linearize(index, shape);
+    Expr length = first == shape.size()
+                      ? 1
+                      : (end[first] - begin[first]) *
+                            product(Indices(shape).drop_front(first + 1));
+    m.forEachVector(length, m.getLanes(F32), [&](Expr position, int64_t lanes) {
+      row.store(position, program.evaluate(index, position, lanes), lanes);
+    });
+  });
+}
+
+Sink::Sink(const Machine &m, GenericOp generic, Buffer target)
+    : m(m), e(m.e), generic(generic), target(target),
+      interior(createInterior(e, generic)),
+      program(createHostProgram(m, interior, getFusedRead(interior))),
+      subscripts(getSubscripts(e, generic, getFusedRead(generic))),
+      shape(Tensor(e, getFusedRead(generic).getTensor()).getShape()),
+      extents(Tensor(e, generic.getResult(0)).getShape()) {
+  for (auto [axis, subscript] : llvm::enumerate(subscripts))
+    if (subscript.kind == Subscript::Loop)
+      reduced = axis;
+  if (tryContiguous(0, nullptr))
+    style = Flat;
+}
+
+std::optional<SmallVector<unsigned>> Sink::mapLaneDims(size_t first,
+                                                       size_t end) const {
+  SmallVector<unsigned> dims;
+  for (size_t axis = first; axis < end; ++axis) {
+    const Subscript &subscript = subscripts[axis];
+    if (shape[axis].is(1) && subscript.kind != Subscript::Loop)
+      continue;
+    if (subscript.kind != Subscript::Linear || subscript.step != 1 ||
+        (!dims.empty() && !extents[subscript.dim].isSame(shape[axis])))
+      return std::nullopt;
+    dims.push_back(subscript.dim);
+  }
+  return dims;
+}
+
+bool Sink::tryContiguous(size_t first, Runtime *runtime) {
+  std::optional<SmallVector<unsigned>> dims = mapLaneDims(first, shape.size());
+  return dims &&
+         getLaneStride(getStrides(extents), extents, *dims).value_or(0).is(1) &&
+         program.vectorize(*dims, runtime);
+}
+
+int64_t Sink::getBundle(Expr rowAxis) const {
+  return (reduced < rowAxis).is(true) ? reduced : -1;
+}
+
+void Sink::setRows(Expr rowAxis, const Layout &layout, int64_t workLanes) {
+  length = layout.getOutputLength();
+  channels = layout.channels;
+  // Enough lanes to fill a vector of a narrow output.
+  lanes = std::clamp(m.getLanes(target.getType()), workLanes, 4 * workLanes);
+  if (style != Flat) {
+    outerRank = rowAxis.getInt();
+    std::optional<SmallVector<unsigned>> x = mapLaneDims(outerRank, outerRank + 1);
+    if (tryContiguous(outerRank, &m.scheduler.getRuntime()))
+      style = Rows;
+    else if (x && program.vectorize(*x, nullptr))
+      style = Channels;
+  }
+
+  // Streaming stores need whole words at the ends of a row, or long rows.
+  int64_t size = sizeOf(target.getType());
+  Expr rowBytes = length * size;
+  if (m.target.isX86() && style <= Rows && lanes * size >= 16)
+    streams = (product(extents) * size >= m.target.streamingBytes) &
+              (rowBytes >= 64) &
+              ((size >= 4) | (rowBytes % 16 == 0) | (rowBytes >= 4096));
+}
+
+Exprs Sink::mapIndex(Indices index) const {
+  Exprs mapped(extents.size(), 0);
+  for (auto [i, subscript] : llvm::zip_equal(index, subscripts))
+    if (subscript.kind == Subscript::Linear)
+      mapped[subscript.dim] = (i - subscript.offset) * subscript.step;
+  return mapped;
+}
+
+void Sink::emitContiguous(Indices index, Expr offset, RowReader read) const {
+  Buffer row = target + (linearize(index, extents) + offset);
+  auto emit = [&](Expr position, int64_t count, Buffer::StoreHints hints) {
+    Expr value = program.evaluate(index, offset + position, count, [&](Indices at) {
+      return read({reduced < 0 ? 0 : at[reduced], position, 0, 1, count});
+    });
+    row.store(position, value, count, hints);
+  };
+  auto emitCached = [&] {
+    m.forEachVector(length, lanes,
+                    [&](Expr position, int64_t count) { emit(position, count, {}); });
+  };
+  // Every store of a row streams, and none overlaps, so that the processor can
+  // combine them into whole cache lines.
+  auto emitStreamed = [&] {
+    int64_t size = sizeOf(target.getType());
+    int64_t small = 16 / size;
+    Expr head = ((-row.getAddressBits() & 15) / size).to(Index);
+    Expr rest = length - head;
+    Expr wide = head + (rest & -lanes);
+    Expr tail = head + (rest & -small);
+    auto cover = [&](Expr begin, Expr end, int64_t count) {
+      e.loop(begin, end, count, [&](Expr position) {
+        emit(position, count, {count == 1 ? 0 : 16, /*streaming=*/true});
+      });
+    };
+    cover(0, head, 1);
+    cover(head, wide, lanes);
+    if (small < lanes)
+      cover(wide, tail, small);
+    cover(tail, length, 1);
+  };
+  e.when(streams, emitStreamed, emitCached);
+}
+
+void Sink::emitChannels(Exprs index, RowReader read) const {
+  Indices inner = Indices(shape).drop_front(outerRank + 1);
+  Exprs visited(inner);
+  if (reduced > int64_t(outerRank))
+    visited[reduced - outerRank - 1] = 1;
+  const Subscript &x = subscripts[outerRank];
+  Expr stride = x.kind == Subscript::Linear ? getStrides(extents)[x.dim] : 1;
+
+  auto emit = [&](Expr pixel, int64_t count, Indices channel) {
+    index[outerRank] = style == Elements ? pixel : 0;
+    llvm::copy(channel, index.begin() + outerRank + 1);
+    Exprs mapped = mapIndex(index);
+    Expr position = style == Elements ? 0 : pixel;
+    Expr value = program.evaluate(mapped, position, count, [&](Indices at) {
+      Exprs own(channel);
+      if (reduced > int64_t(outerRank))
+        own[reduced - outerRank - 1] = at[reduced];
+      Expr member = reduced >= 0 && reduced < int64_t(outerRank) ? at[reduced] : 0;
+      return read({member, pixel, linearize(own, inner), channels, count});
+    });
+    (target + linearize(mapped, extents))
+        .scatter(position * stride, value, count, stride);
+  };
+  m.forEachVector(shape[outerRank], style == Elements ? 1 : lanes,
+                  [&](Expr pixel, int64_t count) {
+                    // A few channels are unrolled, to share their loads.
+                    if ((product(visited) <= 4).is(true))
+                      for (int64_t c = 0; c < product(visited).getInt(); ++c)
+                        emit(pixel, count, delinearize(c, visited));
+                    else
+                      loopOverBox(e, Exprs(visited.size(), 0), visited,
+                                  [&](Indices c) { emit(pixel, count, c); });
+                  });
+}
+
+void Sink::emitRow(Expr number, RowReader read) const {
+  if (style == Flat)
+    return emitContiguous(mapIndex(Exprs(shape.size(), 0)), number * length, read);
+  Exprs outer(Indices(shape).take_front(outerRank));
+  if (reduced >= 0 && reduced < int64_t(outerRank))
+    outer[reduced] = 1;
+  Exprs index = delinearize(number, outer);
+  index.resize(shape.size(), 0);
+  if (style == Rows)
+    emitContiguous(mapIndex(index), 0, read);
+  else
+    emitChannels(index, read);
+}
+
+void Sink::finish() const {
+  e.when(streams, [&] { m.fenceStreams(); });
+}
+
+void Sink::emitBorder() const {
+  GenericOp exterior = createExterior(e, generic);
+  if (!exterior)
+    return;
+  // The border is two slabs for each dimension, around a shrinking box.
+  Exprs begin(extents.size(), 0);
+  Exprs end = extents;
+  Expr isEmpty = product(shape) == 0;
+  SmallVector<std::pair<Subscript, Expr>> axes;
+  for (auto [subscript, count] : llvm::zip_equal(subscripts, shape))
+    if (subscript.kind == Subscript::Linear)
+      axes.emplace_back(subscript, count);
+  llvm::sort(axes, [](auto &a, auto &b) { return a.first.dim < b.first.dim; });
+  e.when(
+      isEmpty, [&] { emitGeneric(m, exterior, target, begin, end); },
+      [&] {
+        for (auto [subscript, count] : axes) {
+          unsigned dim = subscript.dim;
+          if (count.isSame(extents[dim]))
+            continue;
+          Expr low = subscript.step > 0 ? -subscript.offset
+                                        : subscript.offset - (count - 1);
+          for (auto [from, to] :
+               {std::pair(Expr(0), low), {low + count, extents[dim]}}) {
+            begin[dim] = from;
+            end[dim] = to;
+            emitGeneric(m, exterior, target, begin, end);
+          }
+          begin[dim] = low;
+          end[dim] = low + count;
+        }
+      });
+}

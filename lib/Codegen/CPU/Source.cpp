@@ -1,0 +1,68 @@
+//===- Source.cpp - Where a kernel's input rows come from -----------------===//
+
+#include "Source.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using linalg::GenericOp;
+
+SmallVector<unsigned> resize::getLaneDims(ArrayRef<Expr> shape, size_t first) {
+  return llvm::filter_to_vector(llvm::seq<unsigned>(first, shape.size()),
+                                [&](unsigned dim) { return !shape[dim].is(1); });
+}
+
+GenericOp resize::createCopy(Emitter &e, Value value) {
+  Tensor tensor(e, value);
+  // Not `at`, which would fold the one read of a tiny constant away.
+  Tensor copy = generate(e, tensor.getShape(), tensor.getType(),
+                         [&](ArrayRef<Expr> index) {
+                           return e.wrap(e.create<tensor::ExtractOp>(
+                               value, e.materialize(index)));
+                         });
+  return copy.getValue().getDefiningOp<GenericOp>();
+}
+
+RowProgram resize::createHostProgram(const Machine &m, GenericOp generic,
+                                     tensor::ExtractOp fused) {
+  return {m.e, generic, fused,
+          [&](Value tensor) { return m.scheduler.onHost(tensor); }};
+}
+
+static GenericOp getPrologueOrCopy(Emitter &e, Value input) {
+  GenericOp prologue = getPrologue(input);
+  return prologue ? prologue : createCopy(e, input);
+}
+
+Source::Source(const Machine &m, ResampleOp op)
+    : m(m), generic(getPrologueOrCopy(m.e, op.getInput())),
+      program(createHostProgram(m, generic, nullptr)),
+      shape(Tensor(m.e, op.getInput()).getShape()) {
+  flat = vectorized = program.vectorize(getLaneDims(shape, 0), nullptr);
+  if (flat)
+    plain = program.getPlainInput();
+}
+
+void Source::setRows(Expr rowAxis, Expr rowLength) {
+  length = rowLength;
+  if (flat)
+    return;
+  outerRank = rowAxis.getInt();
+  vectorized = program.vectorize(getLaneDims(shape, outerRank),
+                                 &m.scheduler.getRuntime());
+}
+
+Source::Row Source::locate(Expr number) const {
+  if (flat)
+    return {Exprs(shape.size(), 0), number * length};
+  Exprs index = delinearize(number, ArrayRef(shape).take_front(outerRank));
+  index.resize(shape.size(), 0);
+  return {index, 0};
+}
+
+Expr Source::load(const Row &row, Expr position, int64_t lanes) const {
+  if (vectorized)
+    return program.evaluate(row.index, row.offset + position, lanes);
+  Exprs index(ArrayRef(row.index).take_front(outerRank));
+  index.append(delinearize(position, ArrayRef(shape).drop_front(outerRank)));
+  return program.evaluate(index);
+}

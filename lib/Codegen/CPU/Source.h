@@ -1,0 +1,65 @@
+//===- Source.h - Where a kernel's input rows come from -------------------===//
+
+#ifndef RESIZE_LIB_CODEGEN_CPU_SOURCE_H
+#define RESIZE_LIB_CODEGEN_CPU_SOURCE_H
+
+#include "Layout.h"
+
+#include "resize/Codegen/RowProgram.h"
+
+namespace mlir::resize {
+
+/// The input of a resample, computed from its prologue as it is read.
+class Source {
+public:
+  Source(const Machine &m, ResampleOp op);
+
+  /// Whether the input is a function of one flat array, so that any run of
+  /// elements can be read, across the ends of rows too.
+  bool isFlat() const { return flat; }
+
+  /// Rows are the axes from `rowAxis` on. Only a flat source can take one that
+  /// isn't constant.
+  void setRows(Expr rowAxis, Expr length);
+
+  /// `wanted`, or 1 if the prologue has no vector form.
+  int64_t getLanes(int64_t wanted) const { return vectorized ? wanted : 1; }
+
+  /// Where the row of a given number starts.
+  struct Row {
+    Exprs index;
+    Expr offset;
+  };
+  Row locate(Expr number) const;
+  Expr load(const Row &row, Expr position, int64_t lanes) const;
+
+  /// The input's memory, if it is flat and the prologue does nothing.
+  Buffer getPlainInput() const { return plain; }
+  /// Whether `count` elements from the start of the row are in a flat source.
+  Expr holds(Expr number, Expr count) const {
+    return number * length + count <= product(shape);
+  }
+
+private:
+  const Machine &m;
+  linalg::GenericOp generic;
+  RowProgram program;
+  Exprs shape;
+  Buffer plain;
+  size_t outerRank = 0;
+  Expr length;
+  bool flat = false, vectorized = false;
+};
+
+/// The dimensions from `first` on, without those of extent 1.
+SmallVector<unsigned> getLaneDims(ArrayRef<Expr> shape, size_t first);
+
+/// A generic that copies `tensor`.
+linalg::GenericOp createCopy(Emitter &e, Value tensor);
+
+RowProgram createHostProgram(const Machine &m, linalg::GenericOp generic,
+                             tensor::ExtractOp fused);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_LIB_CODEGEN_CPU_SOURCE_H

@@ -1,0 +1,121 @@
+//===- LowerKernels.cpp - From gpu.module to NVVM and PTX -----------------===//
+
+#include "Kernel.h"
+
+#include "resize/Codegen/Backend.h"
+#include "resize/Passes.h"
+
+#include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace mlir::resize {
+#define GEN_PASS_DEF_LOWERKERNELSPASS
+#include "resize/Passes.h.inc"
+} // namespace mlir::resize
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+static LogicalResult convertToNVVM(gpu::GPUModuleOp kernels) {
+  // No two buffers of a kernel overlap, which lets loads use the read-only path.
+  for (auto kernel : kernels.getOps<gpu::GPUFuncOp>())
+    for (auto [i, type] : llvm::enumerate(kernel.getArgumentTypes()))
+      if (isa<LLVM::LLVMPointerType>(type))
+        kernel.setArgAttr(i, LLVM::LLVMDialect::getNoAliasAttrName(),
+                          UnitAttr::get(kernel.getContext()));
+  return convertToLLVM(
+      kernels, kernels->hasAttr(narrowAttrName) ? 32 : 64,
+      [](LLVMTypeConverter &converter, RewritePatternSet &patterns,
+         ConversionTarget &target) {
+        // At the least benefit, so that math doesn't become calls of libdevice.
+        populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/0);
+        target.addLegalDialect<NVVM::NVVMDialect>();
+        target.addLegalOp<gpu::GPUModuleOp>();
+      });
+}
+
+static std::optional<std::string> translateToPTX(gpu::GPUModuleOp kernels,
+                                                 llvm::TargetMachine &machine) {
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> module = translateModuleToLLVMIR(kernels, context);
+  if (!module)
+    return std::nullopt;
+  module->setTargetTriple(machine.getTargetTriple());
+  module->setDataLayout(machine.createDataLayout());
+  optimize(*module, machine, "default<O3>");
+  return emitFile(*module, machine, llvm::CodeGenFileType::AssemblyFile);
+}
+
+/// Replaces the function's launches with calls of the run-time library.
+static void lowerLaunches(func::FuncOp function, StringRef ptx) {
+  SmallVector<gpu::LaunchFuncOp> launches;
+  function.walk([&](gpu::LaunchFuncOp op) { launches.push_back(op); });
+  if (launches.empty())
+    return;
+  Emitter e(function);
+  Runtime runtime(e, function);
+  e.setInsertionPointToStart(&function.front());
+  Expr text = runtime.getString(ptx);
+  for (gpu::LaunchFuncOp launch : launches) {
+    e.moveTo(launch);
+    int64_t count = launch.getNumKernelOperands();
+    Buffer pointers = runtime.allocateLocal(count, Pointer);
+    for (auto [i, operand] : llvm::enumerate(launch.getKernelOperands())) {
+      Expr value = e.wrap(operand);
+      Buffer slot = runtime.allocateLocal(
+          1, value.getType() == Index ? I64 : value.getType());
+      slot.store(0, value);
+      pointers.store(i, slot.getAddress());
+    }
+    runtime.callChecked("resize_gpu_launch", I32,
+                        {text, runtime.getString(launch.getKernelName()),
+                         e.wrap(launch.getGridSizeX()),
+                         e.wrap(launch.getBlockSizeX()), pointers.getAddress()});
+    launch.erase();
+  }
+}
+
+namespace {
+struct LowerKernelsPass : resize::impl::LowerKernelsPassBase<LowerKernelsPass> {
+  using Base::Base;
+
+  LogicalResult lower() {
+    ModuleOp module = getOperation();
+    unsigned version = 0;
+    std::unique_ptr<llvm::TargetMachine> machine =
+        createTargetMachine("nvptx64-nvidia-cuda", arch);
+    if (!machine || StringRef(arch).drop_front(3).consumeInteger(10, version) ||
+        version < 80)
+      return emitError(module.getLoc(), "the GPU architecture ")
+             << quote(arch) << " isn't supported; use sm_80 or a later one";
+
+    for (auto kernels : llvm::to_vector(module.getOps<gpu::GPUModuleOp>())) {
+      if (failed(convertToNVVM(kernels)))
+        return failure();
+      if (!embed)
+        continue;
+      std::optional<std::string> ptx = translateToPTX(kernels, *machine);
+      if (!ptx)
+        return failure();
+      for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
+        lowerLaunches(function, *ptx);
+      kernels.erase();
+      module->removeAttr(gpu::GPUDialect::getContainerModuleAttrName());
+      module->setAttr(ptxAttrName, StringAttr::get(&getContext(), *ptx));
+    }
+    return success();
+  }
+
+  void runOnOperation() override {
+    if (failed(lower()))
+      signalPassFailure();
+  }
+};
+} // namespace

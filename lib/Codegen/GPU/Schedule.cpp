@@ -1,0 +1,146 @@
+//===- Schedule.cpp - What runs on the GPU, and what doesn't --------------===//
+
+#include "Kernel.h"
+
+#include "resize/Passes.h"
+#include "resize/Transforms/Rewrites.h"
+
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
+namespace mlir::resize {
+#define GEN_PASS_DEF_SCHEDULEGPUPASS
+#include "resize/Passes.h.inc"
+} // namespace mlir::resize
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+namespace {
+/// The inputs that scalar code reads, such as sizes, are host memory, and the
+/// others device memory. A tensor is computed on the device if it is a resample
+/// or depends on device memory. So tables are computed on the host.
+class GPUScheduler : public Scheduler {
+public:
+  GPUScheduler(func::FuncOp function, Entry entry, gpu::GPUModuleOp kernels)
+      : Scheduler(function, entry), kernels(kernels) {}
+
+private:
+  bool hasStream() const override { return true; }
+  void computeOnHost(Operation *op, Buffer target) override;
+  void writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets) override;
+
+  bool needsDevice(Value tensor);
+  Buffer onDevice(Value tensor, Buffer target = {});
+  void computeOnDevice(linalg::GenericOp generic, Buffer target);
+
+  gpu::GPUModuleOp kernels;
+  DenseMap<Value, bool> placement;
+  DenseMap<Value, Buffer> deviceBuffers;
+};
+} // namespace
+
+void GPUScheduler::computeOnHost(Operation *op, Buffer target) {
+  RowProgram program(e, cast<linalg::GenericOp>(op), nullptr,
+                     [&](Value tensor) { return onHost(tensor); });
+  Exprs shape(Tensor(e, op->getResult(0)).getShape());
+  loopOverBox(e, Exprs(shape.size(), 0), shape, [&](ArrayRef<Expr> index) {
+    target.store(linearize(index, shape), program.evaluate(index));
+  });
+}
+
+bool GPUScheduler::needsDevice(Value tensor) {
+  tensor = getStorage(tensor);
+  if (inputs.contains(tensor))
+    return !isOnHost(tensor);
+  if (auto known = placement.find(tensor); known != placement.end())
+    return known->second;
+  linalg::GenericOp generic = getIndexFunction(tensor);
+  bool needed = generic && (generic->hasAttr(resampleAttrName) ||
+                            llvm::any_of(getReads(generic), [&](auto read) {
+                              return needsDevice(read.getTensor());
+                            }));
+  return placement[tensor] = needed;
+}
+
+void GPUScheduler::computeOnDevice(linalg::GenericOp generic, Buffer target) {
+  generic.walk([&](Operation *op) {
+    if (isa<math::PowFOp>(op) ||
+        (isa<math::ExpOp>(op) && op->getResult(0).getType().isF64()))
+      fail(op, "Pow, and Sigmoid in float64, aren't supported on GPU data");
+  });
+  Tensor result(e, generic.getResult(0));
+  bool isNarrow = true;
+  auto noteSize = [&](Value tensor) {
+    isNarrow &= (Tensor(e, tensor).size() < (1 << 30)).is(true);
+  };
+  noteSize(result.getValue());
+  RowProgram program(e, generic, nullptr, [&](Value tensor) {
+    noteSize(tensor);
+    return getStorage(tensor).getDefiningOp<arith::ConstantOp>()
+               ? onHost(tensor)
+               : onDevice(tensor);
+  });
+  e.when(result.size() > 0, [&] {
+    gpu::GPUFuncOp kernel =
+        launchKernel(e, kernels, program, result.getShape(), target);
+    if (!isNarrow || llvm::any_of(kernel.getArgumentTypes(),
+                                  llvm::IsaPred<IndexType>))
+      kernels->removeAttr(narrowAttrName);
+  });
+}
+
+Buffer GPUScheduler::onDevice(Value tensor, Buffer target) {
+  tensor = getStorage(tensor);
+  if (Buffer known = deviceBuffers.lookup(tensor))
+    return known;
+  bool isDevice = needsDevice(tensor);
+  if (isDevice && inputs.contains(tensor))
+    return inputs[tensor].second;
+  Runtime &runtime = getRuntime();
+  if (!target)
+    target = {runtime.callChecked("resize_gpu_allocate", Pointer, getBytes(tensor)),
+              *getScalar(tensor.getType())};
+  if (isDevice)
+    computeOnDevice(getIndexFunction(tensor), target);
+  else
+    runtime.callChecked(
+        "resize_gpu_upload", I32,
+        {target.getAddress(), onHost(tensor).getAddress(), getBytes(tensor)});
+  return deviceBuffers[tensor] = target;
+}
+
+void GPUScheduler::writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets) {
+  // An output that isn't empty tells which device to use.
+  Expr output = e.wrap(e.create<LLVM::ZeroOp>(e.getType(Pointer)));
+  for (auto [tensor, target] : llvm::zip_equal(tensors, targets))
+    output = select(getBytes(tensor) > 0, target.getAddress(), output);
+  getRuntime().callChecked("resize_gpu_begin", I32, {stream, output});
+  for (auto [tensor, target] : llvm::zip_equal(tensors, targets)) {
+    Expr stored = onDevice(tensor, target).getAddress();
+    if (stored.getValue() != target.getAddress().getValue())
+      getRuntime().callChecked("resize_gpu_copy", I32,
+                               {target.getAddress(), stored, getBytes(tensor)});
+  }
+}
+
+namespace {
+struct ScheduleGPUPass : resize::impl::ScheduleGPUPassBase<ScheduleGPUPass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    for (auto function : module.getOps<func::FuncOp>())
+      convertResamplesToLinalg(function, /*fuse=*/true);
+    OpBuilder b = OpBuilder::atBlockBegin(module.getBody());
+    auto kernels = b.create<gpu::GPUModuleOp>(module.getLoc(), "kernels");
+    kernels->setAttr(narrowAttrName, b.getUnitAttr());
+    module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(), b.getUnitAttr());
+    if (failed(scheduleFunctions(
+            module, [&](func::FuncOp function, Scheduler::Entry entry) {
+              return GPUScheduler(function, entry, kernels).run();
+            })))
+      signalPassFailure();
+  }
+};
+} // namespace

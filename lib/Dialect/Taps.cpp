@@ -1,0 +1,176 @@
+//===- Taps.cpp - Where a Resize samples, and how -------------------------===//
+
+#include "resize/Dialect/Taps.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+namespace {
+/// A position on the input axis, `whole + rest / unit`, with `rest` in
+/// [0, unit). Both are integers, except in a crop.
+struct Position {
+  Expr whole, rest, unit;
+};
+} // namespace
+
+/// `(slope * i + offset) / unit`, exactly. The product may overflow, but the
+/// remainder can't, so it corrects an estimate of the quotient.
+static Position evaluateLine(Expr slope, Expr offset, Expr unit, Expr i) {
+  Expr estimate = (slope.to(F64) * i.to(F64) + offset.to(F64)) *
+                  (1.0 / unit.to(F64));
+  Expr whole = (estimate + 0.5).to(I64);
+  Expr rest = slope * i + offset - whole * unit;
+  Expr over = rest < 0;
+  return {whole - over.to(I64), select(over, rest + unit, rest), unit};
+}
+
+static Expr getCropCoordinate(const AxisGeometry &axis, Expr i) {
+  Expr span = (axis.input - 1).to(F64);
+  Expr last = (axis.output - 1).to(F64);
+  Expr step = i.to(F64);
+  // One division, last, keeps whole numbers and ties exact.
+  Expr between = (axis.start * (last - step) + axis.end * step) * span / last;
+  return select(last == 0.0, (axis.start + axis.end) * span * 0.5,
+                select(step == 0.0, axis.start * span,
+                       select(step == last, axis.end * span, between)));
+}
+
+Expr resize::isExtrapolated(const AxisGeometry &axis, Expr i) {
+  Expr x = getCropCoordinate(axis, i);
+  return !((x >= 0.0) & (x <= (axis.input - 1).to(F64)));
+}
+
+static Position getPosition(ResizeOp op, const AxisGeometry &axis, Expr index) {
+  Expr i = index.to(I64);
+  Expr n = axis.input;
+  Expr m = axis.output;
+  auto [p, q] = axis.scale;
+  Expr zero = Expr(0).to(I64);
+  switch (op.getCoordinates()) {
+  case Coordinates::half_pixel:
+    return evaluateLine(2 * q, q - p, 2 * p, i);
+  case Coordinates::half_pixel_symmetric:
+    return evaluateLine(2 * q, n * p - m * q + q - p, 2 * p, i);
+  case Coordinates::pytorch_half_pixel:
+    return evaluateLine(2 * q, select(m > 1, q - p, 0), 2 * p, i);
+  case Coordinates::asymmetric:
+    return evaluateLine(q, zero, p, i);
+  case Coordinates::tf_half_pixel_for_nn:
+    return evaluateLine(2 * q, q, 2 * p, i);
+  case Coordinates::align_corners:
+    if (op.getFractionalCorners())
+      return evaluateLine((n - 1) * q, zero, max(n * p - q, 1), i);
+    return evaluateLine(n - 1, zero, max(m - 1, 1), i);
+  case Coordinates::tf_crop_and_resize:
+    Expr x = getCropCoordinate(axis, i);
+    x = select(x > 0.0, min(x, (n - 1).to(F64)), 0.0);
+    return {x.to(I64), x - x.to(I64).to(F64), 1.0};
+  }
+  llvm_unreachable("unknown coordinate rule");
+}
+
+static Expr shrinks(const AxisGeometry &axis) {
+  return axis.scale.numerator < axis.scale.denominator;
+}
+
+Expr resize::getNearestIndex(ResizeOp op, const AxisGeometry &axis, Expr i) {
+  auto [whole, rest, unit] = getPosition(op, axis, i);
+  Expr up = false;
+  switch (op.getRounding()) {
+  case Rounding::round_prefer_floor:
+    up = rest * 2 > unit;
+    break;
+  case Rounding::round_prefer_ceil:
+    up = rest * 2 >= unit;
+    break;
+  case Rounding::floor:
+    break;
+  case Rounding::ceil:
+    up = rest > 0;
+    break;
+  case Rounding::ceil_if_shrinking:
+    up = (rest > 0) & shrinks(axis);
+    break;
+  }
+  return clamp(whole + up.to(I64), 0, axis.input - 1);
+}
+
+/// The filter at a `distance` that isn't negative.
+static Expr evaluateFilter(Mode mode, double a, Expr distance) {
+  Expr d = distance;
+  if (mode == Mode::linear)
+    return select(d < 1.0, 1.0 - d, 0.0);
+  return select(d <= 1.0, ((a + 2) * d - (a + 3)) * d * d + 1.0,
+                select(d < 2.0, (d - 1.0) * (d - 2.0) * (d - 2.0) * a, 0.0));
+}
+
+Taps resize::tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
+                          Expr count) {
+  using Index = ArrayRef<Expr>;
+  Mode mode = op.getMode();
+  if (mode == Mode::nearest)
+    return {tabulate(e, count, I32,
+                     [&](Index i) { return getNearestIndex(op, axis, i[0]); }),
+            {}};
+
+  // Antialiasing stretches the filter by q / p.
+  Expr stretches = op.getAntialias() & shrinks(axis) & (count > 0);
+  Expr p = select(stretches, axis.scale.numerator, Expr(1).to(I64));
+  Expr q = select(stretches, axis.scale.denominator, Expr(1).to(I64));
+  Expr taps = ceilDiv(getNaturalTaps(mode) * q, p).to(Scalar::Index);
+  Expr squeeze = p.to(F64) / q.to(F64);
+  Expr radius = (getNaturalTaps(mode) / 2 * q).to(F64) / p.to(F64);
+  Expr last = (axis.input - 1).to(Scalar::Index);
+
+  // The first tap within the radius, and how far before the position it is.
+  auto locate = [&](Expr i) {
+    auto [whole, rest, unit] = getPosition(op, axis, i);
+    Expr fraction = rest.to(F64) / unit.to(F64);
+    Expr back = stretches.is(false) ? Expr(1 - getNaturalTaps(mode) / 2).to(F64)
+                                    : floor(fraction - radius) + 1.0;
+    return std::pair(min((whole + back.to(I64)).to(Scalar::Index), last),
+                     fraction - back);
+  };
+  Tensor starts =
+      tabulate(e, count, I32, [&](Index i) { return locate(i[0]).first; });
+  Tensor leads =
+      tabulate(e, count, F64, [&](Index i) { return locate(i[0]).second; });
+
+  double a = op.getCubicCoeffA().convertToFloat();
+  bool exclude = op.getExcludeOutside();
+  auto sumTaps = [&](Expr i, Expr begin, Expr end) {
+    Expr lead = leads.at(i);
+    return e.sum(end - begin, 0.0, [&](Expr k) {
+      return evaluateFilter(mode, a, abs((begin + k).to(F64) - lead) * squeeze);
+    });
+  };
+  Tensor totals = tabulate(e, count, F64, [&](Index i) {
+    Expr start = starts.at(i).to(Scalar::Index);
+    return exclude ? sumTaps(i[0], max(-start, 0), min(last + 1 - start, taps))
+                   : sumTaps(i[0], 0, taps);
+  });
+
+  // Two taps can move inside the axis without passing the radius plus one.
+  Tensor firsts = tabulate(e, count, I32, [&](Index i) {
+    Expr start = starts.at(i).to(Scalar::Index);
+    return select(taps == 2, max(min(start, last - 1), 0), start);
+  });
+
+  Scalar type = getFilterType(*getScalar(op.getType()));
+  Tensor weights = tabulate(e, {count, taps}, type, [&](Index index) {
+    Expr i = index[0];
+    Expr start = starts.at(i).to(Scalar::Index);
+    Expr sample = firsts.at(i).to(Scalar::Index) + index[1];
+    Expr tap = sample - start;
+    // An edge sample also takes the weights of the taps beyond it.
+    Expr begin = exclude ? tap : select(sample == 0, 0, tap);
+    Expr end = exclude ? tap + 1 : select(sample == last, taps, tap + 1);
+    Expr inside = (sample >= 0) & (sample <= last);
+    Expr weight = sumTaps(i, max(begin, 0), select(inside, min(end, taps), 0));
+    Expr total = totals.at(i);
+    return select(total == 0.0, (sample == max(start, 0)).to(F64),
+                  weight / total);
+  });
+  return {firsts, weights};
+}

@@ -1,0 +1,102 @@
+//===- Compiler.cpp - From a model to the LLVM dialect --------------------===//
+
+#include "resize/Driver/Compiler.h"
+#include "Pipelines.h"
+
+#include "resize/Codegen/Backend.h"
+#include "resize/Codegen/Scheduler.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+
+Session::Session() : context(MLIRContext::Threading::DISABLED) {
+  DialectRegistry registry;
+  registerDialects(registry);
+  context.appendDialectRegistry(registry);
+  context.printOpOnDiagnostic(false);
+  context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
+    bool isError = diagnostic.getSeverity() == DiagnosticSeverity::Error;
+    (isError ? errors : warnings)
+        .push_back(getMessagePrefix(diagnostic.getLocation()) +
+                   toUTF8(diagnostic.str()));
+  });
+}
+
+bool Port::isStatic() const {
+  return llvm::all_of(shape, [](const Dimension &dimension) {
+    return std::holds_alternative<int64_t>(dimension);
+  });
+}
+
+/// A port whose type can't be compiled is refused later, by the passes.
+static Port getPort(Type type, DictionaryAttr attrs,
+                    function_ref<StringRef(unsigned)> getSymbol) {
+  auto name = attrs ? attrs.getAs<StringAttr>(nameAttrName) : nullptr;
+  Port port = {name ? name.str() : "", getScalar(type).value_or(Scalar::I8), {}};
+  if (auto tensor = dyn_cast<RankedTensorType>(type))
+    for (auto [axis, extent] : llvm::enumerate(tensor.getShape()))
+      port.shape.push_back(ShapedType::isDynamic(extent)
+                               ? Dimension(getSymbol(axis).str())
+                               : Dimension(extent));
+  return port;
+}
+
+static Signature readSignature(func::FuncOp main) {
+  Signature signature;
+  for (auto [i, type] : llvm::enumerate(main.getArgumentTypes()))
+    signature.inputs.push_back(
+        getPort(type, main.getArgAttrDict(i),
+                [&](unsigned axis) { return getDimensionName(main, i, axis); }));
+  for (auto [i, type] : llvm::enumerate(main.getResultTypes()))
+    signature.outputs.push_back(
+        getPort(type, main.getResultAttrDict(i), [](unsigned) { return ""; }));
+  return signature;
+}
+
+LogicalResult Compiler::schedule() {
+  auto main = module.lookupSymbol<func::FuncOp>("main");
+  signature = readSignature(main);
+  main.setName(options.name);
+
+  PassManager manager(module.getContext());
+  addFrontEndPasses(manager);
+  if (options.target == Target::CPU)
+    manager.addPass(
+        createScheduleCPUPass({options.cpu, options.threads, options.vectorBits}));
+  else
+    manager.addPass(createScheduleGPUPass());
+  manager.addPass(createCSEPass());
+  if (failed(manager.run(module)))
+    return failure();
+
+  if (auto hostInputs = main->getAttrOfType<DenseI32ArrayAttr>(hostInputsAttrName)) {
+    signature.hasStream = true;
+    for (auto [i, port] : llvm::enumerate(signature.inputs))
+      port.onHost = llvm::is_contained(hostInputs.asArrayRef(), int32_t(i));
+    for (Port &port : signature.outputs)
+      port.onHost = false;
+  }
+  return success();
+}
+
+LogicalResult Compiler::lower() {
+  PassManager manager(module.getContext());
+  if (options.target == Target::CUDA)
+    manager.addPass(createLowerKernelsPass({options.gpuArch, /*embed=*/true}));
+  else if (options.target == Target::EmulatedCUDA)
+    manager.addPass(createEmulateGPUPass());
+  manager.addPass(createLowerHostPass());
+  return manager.run(module);
+}
+
+std::optional<std::string> Compiler::emitPTX() {
+  if (failed(lower()))
+    return std::nullopt;
+  if (auto ptx = module->getAttrOfType<StringAttr>(ptxAttrName))
+    return ptx.str();
+  emitError(module.getLoc(), "there is PTX only for --target=cuda");
+  return std::nullopt;
+}

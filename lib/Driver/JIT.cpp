@@ -1,0 +1,59 @@
+//===- JIT.cpp - Loading compiled code into this process ------------------===//
+
+#include "resize/Driver/JIT.h"
+
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+
+#include <dlfcn.h>
+
+using namespace mlir;
+using namespace mlir::resize;
+namespace orc = llvm::orc;
+
+namespace {
+/// Finds symbols as this library would. LLVM's own generator would miss OpenMP
+/// under Python, which loads extensions privately.
+struct OwnSymbols : orc::DefinitionGenerator {
+  llvm::Error tryToGenerate(orc::LookupState &, orc::LookupKind,
+                            orc::JITDylib &library, orc::JITDylibLookupFlags,
+                            const orc::SymbolLookupSet &names) override {
+    orc::SymbolMap symbols;
+    for (const auto &[name, flags] : names)
+      if (void *address = dlsym(RTLD_DEFAULT, (*name).str().c_str()))
+        symbols[name] = {orc::ExecutorAddr::fromPtr(address),
+                         llvm::JITSymbolFlags::Exported};
+    return symbols.empty() ? llvm::Error::success()
+                           : library.define(orc::absoluteSymbols(symbols));
+  }
+};
+} // namespace
+
+LoadedModel::~LoadedModel() = default;
+
+llvm::Expected<std::unique_ptr<LoadedModel>> LoadedModel::load(StringRef object,
+                                                               StringRef name) {
+  auto model = std::make_unique<LoadedModel>();
+  if (llvm::Error error =
+          orc::LLJITBuilder()
+              .setJITTargetMachineBuilder(orc::JITTargetMachineBuilder(
+                  llvm::Triple("x86_64-unknown-linux-gnu")))
+              .setLinkProcessSymbolsByDefault(false)
+              .setPlatformSetUp(orc::setUpInactivePlatform)
+              .create()
+              .moveInto(model->jit))
+    return error;
+  model->jit->getMainJITDylib().addGenerator(std::make_unique<OwnSymbols>());
+  if (llvm::Error error =
+          model->jit->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)))
+    return error;
+  for (auto [function, suffix] :
+       {std::pair(&model->shapes, "_shapes"), {&model->run, "_run"}}) {
+    llvm::Expected<orc::ExecutorAddr> address =
+        model->jit->lookup((name + suffix).str());
+    if (!address)
+      return address.takeError();
+    *function = address->toPtr<Function>();
+  }
+  return model;
+}

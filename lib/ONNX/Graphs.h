@@ -1,0 +1,67 @@
+//===- Graphs.h - Helpers on ONNX graphs ----------------------------------===//
+
+#ifndef RESIZE_LIB_ONNX_GRAPHS_H
+#define RESIZE_LIB_ONNX_GRAPHS_H
+
+#include "resize/ONNX/Model.h"
+
+#include "onnx/onnx_pb.h"
+
+#include <stdexcept>
+
+namespace mlir::resize {
+
+/// A fault of the model. Like libonnx's own exceptions it is thrown within this
+/// folder and leaves it as a diagnostic, through `guard`.
+struct ModelError : std::runtime_error {
+  explicit ModelError(const Twine &message)
+      : std::runtime_error(message.str()) {}
+};
+
+/// Runs `fn`, and reports what it throws at `loc`.
+LogicalResult guard(Location loc, function_ref<void()> fn);
+
+/// The limits that docs/limits.md states.
+constexpr int64_t nestingLimit = 24;
+constexpr int64_t nodeLimit = int64_t(1) << 21;
+constexpr int64_t foldLimit = 1024;
+
+bool isStandard(const onnx::NodeProto &node);
+bool isResize(const onnx::NodeProto &node);
+/// The node's name or, if it has none, its first output's.
+const std::string &getName(const onnx::NodeProto &node);
+/// The version of `domain` that the model imports, or 0.
+int64_t getOpset(const onnx::ModelProto &model, StringRef domain);
+
+void forEachSubgraph(onnx::NodeProto &node,
+                     function_ref<void(onnx::GraphProto &)> fn);
+/// Visits `graph`, then all graphs nested in it.
+void forEachGraph(onnx::GraphProto &graph,
+                  function_ref<void(onnx::GraphProto &)> fn);
+/// Visits initializers and attributes, in nested graphs too.
+void forEachTensor(onnx::GraphProto &graph,
+                   function_ref<void(onnx::TensorProto &)> fn);
+/// Visits the names that `graph` itself defines.
+void forEachDefinition(onnx::GraphProto &graph,
+                       function_ref<void(std::string &)> fn);
+/// Visits the node's inputs, and the outer names that its subgraphs use.
+void forEachUse(onnx::NodeProto &node, function_ref<void(std::string &)> fn);
+
+/// Sorts topologically, keeping an order that is already valid.
+void sortNodes(onnx::GraphProto &graph);
+
+/// Nothing unless it is a tensor type of known rank.
+std::optional<Dimensions> getDimensions(const onnx::TypeProto &type);
+
+/// Removes the elements that `unwanted` picks, keeping the others' addresses.
+template <typename T, typename Fn>
+void eraseIf(google::protobuf::RepeatedPtrField<T> &field, Fn unwanted) {
+  auto end = std::stable_partition(field.pointer_begin(), field.pointer_end(),
+                                   [&](T *item) { return !unwanted(*item); });
+  int kept = end - field.pointer_begin();
+  field.DeleteSubrange(kept, field.size() - kept);
+}
+
+} // namespace mlir::resize
+
+#endif // RESIZE_LIB_ONNX_GRAPHS_H

@@ -1,0 +1,285 @@
+//===- Import.cpp - From a ModelProto to the resize dialect ---------------===//
+
+#include "Import.h"
+#include "Infer.h"
+
+#include "resize/Dialect/Geometry.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+#include <deque>
+
+using namespace mlir;
+using namespace mlir::resize;
+using onnx::AttributeProto;
+using onnx::GraphProto;
+using onnx::NodeProto;
+
+namespace {
+class Importer {
+public:
+  Importer(MLIRContext *context, const std::shared_ptr<onnx::ModelProto> &model,
+           bool fractionalCorners)
+      : context(context), b(UnknownLoc::get(context), context), model(model),
+        fractionalCorners(fractionalCorners) {}
+
+  Imported run();
+
+private:
+  /// The names of one graph.
+  struct Scope {
+    llvm::StringMap<Value> values;
+    llvm::StringMap<const onnx::TypeProto *> storedTypes;
+  };
+
+  void importMain(ModuleOp module);
+  SmallVector<Value> importGraph(GraphProto &graph, Block &block);
+  void importNode(NodeProto &node);
+  Value importConstant(const NodeProto &node);
+  Value importSparse(const onnx::SparseTensorProto &sparse);
+  Operation *importOpaque(NodeProto &node, ArrayRef<Value> inputs);
+  void define(StringRef name, Value value);
+  Value lookup(StringRef name);
+
+  MLIRContext *context;
+  ImplicitLocOpBuilder b;
+  std::shared_ptr<onnx::ModelProto> model;
+  bool fractionalCorners;
+  std::deque<Scope> scopes;
+  Imported result;
+};
+
+/// Unwinds after an error that is already reported.
+struct Reported {};
+} // namespace
+
+void Importer::define(StringRef name, Value value) {
+  if (!name.empty() && !scopes.back().values.try_emplace(name, value).second)
+    throw ModelError(quote(name) + " is defined twice");
+}
+
+Value Importer::lookup(StringRef name) {
+  for (Scope &scope : llvm::reverse(scopes))
+    if (Value value = scope.values.lookup(name))
+      return value;
+  throw ModelError(quote(name) + " is used, but nothing defines it");
+}
+
+Value Importer::importSparse(const onnx::SparseTensorProto &sparse) {
+  if (ElementsAttr dense = importSparseTensor(context, sparse))
+    return b.create<arith::ConstantOp>(dense);
+  NodeProto node;
+  node.set_op_type("Constant");
+  node.add_output();
+  AttributeProto &attr = *node.add_attribute();
+  attr.set_name("sparse_value");
+  attr.set_type(AttributeProto::SPARSE_TENSOR);
+  *attr.mutable_sparse_tensor() = sparse;
+  return importOpaque(node, {})->getResult(0);
+}
+
+Value Importer::importConstant(const NodeProto &node) {
+  if (node.attribute_size() != 1 || node.output_size() != 1)
+    throw ModelError("Constant needs one attribute and one output");
+  const AttributeProto &attr = node.attribute(0);
+  if (attr.has_sparse_tensor())
+    return importSparse(attr.sparse_tensor());
+  if (attr.has_t())
+    return b.create<arith::ConstantOp>(importTensor(context, attr.t(), model));
+
+  onnx::TensorProto tensor;
+  tensor.set_name(node.output(0));
+  auto fill = [&](int type, auto &field, bool isList, const auto &list,
+                  auto one) {
+    tensor.set_data_type(type);
+    if (!isList)
+      return field.Add(std::move(one));
+    field = list;
+    tensor.add_dims(list.size());
+  };
+  StringRef kind = attr.name();
+  bool isList = kind.consume_back("s");
+  if (kind == "value_int")
+    fill(tensor.INT64, *tensor.mutable_int64_data(), isList, attr.ints(),
+         attr.i());
+  else if (kind == "value_float")
+    fill(tensor.FLOAT, *tensor.mutable_float_data(), isList, attr.floats(),
+         attr.f());
+  else if (kind == "value_string")
+    fill(tensor.STRING, *tensor.mutable_string_data(), isList, attr.strings(),
+         attr.s());
+  else
+    throw ModelError("Constant can't take its value from " +
+                     quote(attr.name()));
+  return b.create<arith::ConstantOp>(importTensor(context, tensor, nullptr));
+}
+
+Operation *Importer::importOpaque(NodeProto &node, ArrayRef<Value> inputs) {
+  SmallVector<Value> operands;
+  for (Value input : inputs)
+    operands.push_back(input ? input : b.create<NoneOp>());
+  NamedAttrList attrs;
+  SmallVector<StringRef> subgraphs;
+  for (const AttributeProto &attr : node.attribute()) {
+    if (attr.name().empty() || attrs.get(attr.name()))
+      throw ModelError("the attribute " + quote(attr.name()) +
+                       " is unnamed or repeated");
+    if (attr.has_g() || attr.graphs_size() > 0)
+      subgraphs.append(attr.has_g() + attr.graphs_size(), attr.name());
+    else
+      attrs.set(attr.name(), importAttribute(context, attr, model));
+  }
+
+  // Stored types can be stale, so they count only where nothing else is known.
+  SmallVector<Type> types;
+  for (const std::string &output : node.output()) {
+    const onnx::TypeProto *stored = scopes.back().storedTypes.lookup(output);
+    types.push_back(stored ? importType(context, *stored)
+                           : getUnknownType(context));
+  }
+  auto op = b.create<NodeOp>(
+      types, operands, node.op_type(), getOpset(*model, node.domain()),
+      isStandard(node) ? nullptr : b.getStringAttr(node.domain()),
+      attrs.empty() ? nullptr : attrs.getDictionary(context),
+      subgraphs.empty() ? nullptr : b.getStrArrayAttr(subgraphs),
+      subgraphs.size());
+
+  Region *region = op.getBodies().begin();
+  forEachSubgraph(node, [&](GraphProto &graph) {
+    OpBuilder::InsertionGuard guard(b);
+    SmallVector<Value> outputs = importGraph(graph, region++->emplaceBlock());
+    b.setLoc(op.getLoc());
+    b.create<YieldOp>(outputs);
+  });
+
+  std::vector<onnx::TypeProto> inferred;
+  try {
+    inferred = inferTypes(
+        op, llvm::map_to_vector(op.getOperandTypes(), exportType));
+  } catch (const std::exception &) {
+    // Folding sees more, and reports the fault if there still is one.
+    inferred.resize(types.size());
+  }
+  for (auto [value, type] : llvm::zip(op.getResults(), inferred))
+    value.setType(importType(context, type));
+  return op;
+}
+
+void Importer::importNode(NodeProto &node) {
+  b.setLoc(NameLoc::get(b.getStringAttr(getName(node))));
+  if (isStandard(node) && node.op_type() == "Constant") {
+    Value value = importConstant(node);
+    return define(node.output(0), value);
+  }
+  SmallVector<Value> inputs;
+  for (const std::string &name : node.input())
+    inputs.push_back(name.empty() ? Value() : lookup(name));
+
+  Operation *op = nullptr;
+  if (isResize(node)) {
+    ResizeOp resize = importResize(b, node, getOpset(*model, ""), inputs,
+                                   fractionalCorners);
+    if (failed(resize.verify()))
+      throw Reported();
+    if (RankedTensorType type = inferResultType(resize))
+      resize.getResult().setType(type);
+    op = resize;
+  } else {
+    op = importOpaque(node, inputs);
+  }
+  result.nodes[op] = &node;
+  for (auto [name, value] : llvm::zip_equal(node.output(), op->getResults()))
+    define(name, value);
+}
+
+SmallVector<Value> Importer::importGraph(GraphProto &graph, Block &block) {
+  Scope &scope = scopes.emplace_back();
+  for (const auto *infos : {&graph.value_info(), &graph.output()})
+    for (const onnx::ValueInfoProto &info : *infos)
+      scope.storedTypes[info.name()] = &info.type();
+
+  b.setInsertionPointToStart(&block);
+  b.setLoc(b.getUnknownLoc());
+  for (const onnx::TensorProto &tensor : graph.initializer())
+    define(tensor.name(),
+           b.create<arith::ConstantOp>(importTensor(context, tensor, model)));
+  for (const onnx::SparseTensorProto &sparse : graph.sparse_initializer())
+    define(sparse.values().name(), importSparse(sparse));
+  for (const onnx::ValueInfoProto &input : graph.input()) {
+    Value known = scope.values.lookup(input.name());
+    if (!known || isa<BlockArgument>(known))
+      define(input.name(),
+             block.addArgument(importType(context, input.type()),
+                               getInputLocation(b.getStringAttr(input.name()))));
+  }
+  for (NodeProto &node : *graph.mutable_node())
+    importNode(node);
+
+  b.setLoc(b.getUnknownLoc());
+  SmallVector<Value> outputs;
+  for (const onnx::ValueInfoProto &output : graph.output())
+    outputs.push_back(lookup(output.name()));
+  scopes.pop_back();
+  return outputs;
+}
+
+void Importer::importMain(ModuleOp module) {
+  GraphProto &graph = *model->mutable_graph();
+  b.setInsertionPointToStart(module.getBody());
+  auto main = b.create<func::FuncOp>("main", b.getFunctionType({}, {}));
+  Block &body = *main.addEntryBlock();
+  SmallVector<Value> outputs = importGraph(graph, body);
+  b.create<func::ReturnOp>(outputs);
+  main.setType(b.getFunctionType(body.getArgumentTypes(),
+                                 ValueRange(outputs).getTypes()));
+
+  llvm::StringMap<const onnx::TypeProto *> inputTypes;
+  for (const onnx::ValueInfoProto &input : graph.input())
+    inputTypes[input.name()] = &input.type();
+  SmallVector<DictionaryAttr> attrs;
+  for (BlockArgument argument : body.getArguments()) {
+    StringRef name = getNodeName(argument.getLoc());
+    NamedAttrList list;
+    list.set(nameAttrName, b.getStringAttr(name));
+    SmallVector<StringRef> names;
+    Dimensions shape = getDimensions(*inputTypes[name]).value_or(Dimensions());
+    for (const Dimension &dimension : shape) {
+      const auto *text = std::get_if<std::string>(&dimension);
+      names.push_back(text ? StringRef(*text) : "");
+    }
+    if (!llvm::all_of(names, std::mem_fn(&StringRef::empty)))
+      list.set(dimsAttrName, b.getStrArrayAttr(names));
+    attrs.push_back(list.getDictionary(context));
+  }
+  main.setAllArgAttrs(attrs);
+  attrs.clear();
+  for (const onnx::ValueInfoProto &output : graph.output())
+    attrs.push_back(b.getDictionaryAttr(
+        b.getNamedAttr(nameAttrName, b.getStringAttr(output.name()))));
+  main.setAllResultAttrs(attrs);
+}
+
+Imported Importer::run() {
+  context->loadDialect<ResizeDialect, func::FuncDialect>();
+  OwningOpRef<ModuleOp> module = ModuleOp::create(b.getLoc());
+  try {
+    importMain(*module);
+    result.module = std::move(module);
+  } catch (const std::exception &error) {
+    emitError(b.getLoc(), error.what());
+  } catch (Reported) {
+    result.nodes.clear();
+  }
+  return std::move(result);
+}
+
+Imported resize::importModel(MLIRContext *context,
+                             const std::shared_ptr<onnx::ModelProto> &model,
+                             bool fractionalCorners) {
+  return Importer(context, model, fractionalCorners).run();
+}
+
+OwningOpRef<ModuleOp> Model::import() const {
+  return importModel(context, proto, fractionalCorners).module;
+}

@@ -1,0 +1,32 @@
+//===- Import.h - From a ModelProto to the resize dialect -----------------===//
+
+#ifndef RESIZE_LIB_ONNX_IMPORT_H
+#define RESIZE_LIB_ONNX_IMPORT_H
+
+#include "Protos.h"
+
+namespace mlir::resize {
+
+struct Imported {
+  /// Null after an error.
+  OwningOpRef<ModuleOp> module;
+  /// The node behind each `resize.resize` and `resize.onnx`.
+  DenseMap<Operation *, onnx::NodeProto *> nodes;
+};
+
+Imported importModel(MLIRContext *context,
+                     const std::shared_ptr<onnx::ModelProto> &model,
+                     bool fractionalCorners);
+
+/// Builds the op for a Resize or Upsample of any opset. An omitted input is
+/// null. The result is unranked.
+ResizeOp importResize(ImplicitLocOpBuilder &b, const onnx::NodeProto &node,
+                      int64_t opset, ArrayRef<Value> inputs,
+                      bool fractionalCorners);
+
+/// Removes the parameters that are known to be empty, and so absent.
+void dropEmptyParameters(ResizeOp op);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_LIB_ONNX_IMPORT_H

@@ -1,0 +1,182 @@
+//===- Parameters.cpp - Constant parameters for a written Resize ----------===//
+
+#include "Parameters.h"
+
+#include "resize/Dialect/Taps.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+static DenseElementsAttr getList(Emitter &e, Scalar type, ArrayRef<Expr> list) {
+  return getDenseAttr(RankedTensorType::get(list.size(), e.getType(type)), list);
+}
+
+static bool isStatic(const AxisGeometry &axis) {
+  return axis.input.isConstant() && axis.output.isConstant() &&
+         axis.scale.numerator.isConstant();
+}
+
+/// Whether a size says all that the scale does.
+static bool isWhole(const AxisGeometry &axis) {
+  return (axis.input * axis.scale.numerator ==
+          axis.output * axis.scale.denominator)
+      .is(true);
+}
+
+static bool othersAgree(float scale, const AxisGeometry &axis) {
+  int64_t n = axis.input.getInt();
+  double m = axis.output.getInt();
+  return std::floor(float(n) * scale) == m && std::floor(double(n) * scale) == m;
+}
+
+namespace {
+/// How well a scale stands for an axis, best first.
+enum class Fit { Exact, SameSamples, SameSize, None };
+
+struct Candidate {
+  float scale;
+  Fit fit;
+};
+} // namespace
+
+static Fit getFit(Emitter &e, ResizeOp op, const AxisGeometry &axis,
+                  float scale) {
+  if (!(scale > 0) || !othersAgree(scale, axis))
+    return Fit::None;
+  AxisGeometry other = axis;
+  other.scale = recoverScale(e, Expr(scale).to(F32), axis.input);
+  auto [p, q] = other.scale;
+  if (!(axis.input * p / q).isSame(axis.output))
+    return Fit::None;
+  if ((p * axis.scale.denominator).isSame(q * axis.scale.numerator))
+    return Fit::Exact;
+  if (op.getMode() != Mode::nearest)
+    return Fit::SameSamples;
+  // A nudge moves the samples that lay exactly on a tie.
+  Expr same;
+  e.dryRun([&] {
+    same = e.reduce(axis.output.to(Index), Expr(true), [&](Expr i, Expr all) {
+      return all & (getNearestIndex(op, axis, i) ==
+                    getNearestIndex(op, other, i));
+    });
+  });
+  return same.is(true) ? Fit::SameSamples : Fit::SameSize;
+}
+
+/// The best scale within a few steps of `start`.
+static Candidate findScale(Emitter &e, ResizeOp op, const AxisGeometry &axis,
+                           float start) {
+  Candidate best = {start, Fit::None};
+  for (int steps : {0, 1, -1, 2, -2, 3, -3}) {
+    auto scale = std::bit_cast<float>(std::bit_cast<int32_t>(start) + steps);
+    Fit fit = best.fit == Fit::Exact ? Fit::None : getFit(e, op, axis, scale);
+    if (fit < best.fit)
+      best = {scale, fit};
+  }
+  return best;
+}
+
+namespace {
+/// Tries the constant forms of one op.
+struct Search {
+  bool useSizes();
+  bool useScales(Fit worst);
+
+  Emitter &e;
+  ResizeOp op;
+  ArrayRef<AxisGeometry> axes;
+  int64_t opset;
+  /// The axes that the parameters have entries for.
+  SmallVector<int64_t> listed;
+  ConstantParameters found;
+};
+} // namespace
+
+/// Sizes for the static axes; from opset 18, `axes` can leave the others out.
+bool Search::useSizes() {
+  SmallVector<int64_t> kept;
+  Exprs sizes;
+  for (int64_t index : listed) {
+    const AxisGeometry &axis = axes[index];
+    if (axis.output.isConstant() && (op.getSizes() || isWhole(axis))) {
+      kept.push_back(index);
+      sizes.push_back(axis.output);
+    } else if (!axis.copied.is(true) || opset < 18) {
+      return false;
+    }
+  }
+  if (kept.empty() || opset < 11 || op.getUpsample())
+    return false;
+  if (kept.size() < listed.size()) {
+    Exprs roi;
+    if (op.getCoordinates() == Coordinates::tf_crop_and_resize && op.getRoi()) {
+      if (!found.roi)
+        return false;
+      for (Expr AxisGeometry::*bound : {&AxisGeometry::start, &AxisGeometry::end})
+        for (int64_t index : kept)
+          roi.push_back(axes[index].*bound);
+    }
+    found.roi = getList(e, roi.empty() ? F32 : *getScalar(found.roi.getType()), roi);
+    found.axes = kept;
+  }
+  found.scales = getList(e, F32, {});
+  found.sizes = getList(e, I64, sizes);
+  return true;
+}
+
+bool Search::useScales(Fit worst) {
+  DenseElementsAttr given = getConstantValue(op.getScales());
+  Exprs scales;
+  for (auto [entry, index] : llvm::enumerate(listed)) {
+    const AxisGeometry &axis = axes[index];
+    if (!isStatic(axis) || axis.copied.is(true)) {
+      if (!given && !axis.copied.is(true))
+        return false;
+      scales.push_back(given ? readElement(given, F32, entry) : 1.0);
+      continue;
+    }
+    float start = (given ? readElement(given, F32, entry)
+                         : axis.output.to(F64) / axis.input.to(F64))
+                      .getFloat();
+    Candidate best = given && othersAgree(start, axis)
+                         ? Candidate{start, Fit::Exact}
+                         : findScale(e, op, axis, start);
+    if (best.fit > worst)
+      return false;
+    scales.push_back(best.scale);
+  }
+  DenseElementsAttr written = getList(e, F32, scales);
+  if (given && written != given && worst == Fit::Exact && useSizes())
+    return true;
+  found.scales = written;
+  found.sizes = getList(e, I64, {});
+  return true;
+}
+
+ConstantParameters resize::getConstantParameters(Emitter &e, ResizeOp op) {
+  auto getKnown = [&](Value value, Scalar type) {
+    return value ? getConstantValue(value) : getList(e, type, {});
+  };
+  return {getKnown(op.getRoi(), F32), getKnown(op.getScales(), F32),
+          getKnown(op.getSizes(), I64), {}};
+}
+
+ConstantParameters resize::findConstantParameters(Emitter &e, ResizeOp op,
+                                                  ArrayRef<AxisGeometry> axes,
+                                                  int64_t opset) {
+  Search search = {e, op, axes, opset, {}, getConstantParameters(e, op)};
+  const ConstantParameters &found = search.found;
+  bool hasOneSource = !op.getScales() != !op.getSizes();
+  if (axes.empty() || !hasOneSource || op.getPolicy() != Policy::stretch ||
+      (op.getSizes() ? bool(found.sizes) : !found.scales))
+    return found;
+
+  search.listed = getListedAxes(op, axes.size());
+  // Exact scales come first, as more back ends take them than take `axes`.
+  if (!search.useScales(Fit::Exact) && !search.useSizes())
+    search.useScales(op.getScales() ? Fit::SameSize : Fit::SameSamples);
+  return found;
+}

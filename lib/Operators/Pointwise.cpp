@@ -1,0 +1,247 @@
+//===- Pointwise.cpp - Arithmetic, logic, casts and quantization ----------===//
+
+#include "Node.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+using Args = ArrayRef<Expr>;
+using Formula = std::function<Expr(Args)>;
+
+/// Defines `formula` of the broadcast elements of `inputs`.
+static void definePointwise(Node &node, ArrayRef<Tensor> inputs, Scalar type,
+                            const Formula &formula) {
+  SmallVector<ArrayRef<Expr>> shapes;
+  for (const Tensor &input : inputs) {
+    if (!node.require(bool(input), "an input is missing"))
+      return;
+    if (isComplex(input.getType()) || isComplex(type))
+      return node.decline("complex numbers can only be moved and resized");
+    shapes.push_back(input.getShape());
+  }
+  if (node.op.lookupInt("broadcast", 0) != 0)
+    return node.decline("the broadcast attribute predates opset 7");
+  Exprs shape = node.broadcast(shapes);
+  node.define(shape, type, [=, inputs = llvm::to_vector<2>(inputs)](Args index) {
+    return formula(llvm::map_to_vector(inputs, [&](const Tensor &input) {
+      return readBroadcast(input, shape, index);
+    }));
+  });
+}
+
+namespace {
+enum class Domain { Any, Floats, Bools };
+} // namespace
+
+/// The rule of an operator whose inputs have one type.
+static Rule uniform(size_t required, Domain domain, Formula formula,
+                    std::optional<Scalar> result = std::nullopt) {
+  return {required, [=, formula = std::move(formula)](Node &node) {
+            Scalar type = node[0].getType();
+            node.require(domain == Domain::Any ||
+                             (domain == Domain::Floats ? isFloat(type)
+                                                       : type == Bool),
+                         "inputs can't be " + nameOf(type));
+            if (node.requireSameType(node.operands))
+              definePointwise(node, node.operands, result.value_or(type),
+                              formula);
+          }};
+}
+
+/// Div and Mod. `formula` never sees an integer division that would trap.
+static void defineDivision(Node &node, Expr (*formula)(Expr, Expr)) {
+  Scalar type = node[0].getType();
+  if (!node.requireSameType(node.operands))
+    return;
+  if (isInteger(type))
+    node.checker.requireAll(
+        node[1], [](Expr x) { return x != 0; },
+        node.op.getOpType() + ": integer division by zero");
+  definePointwise(node, node.operands, type, [=](Args x) {
+    if (isFloat(type) || isUnsigned(type))
+      return formula(x[0], x[1]);
+    Expr negates = x[1] == -1;
+    if (negates.is(false))
+      return formula(x[0], x[1]);
+    return formula(select(negates, -x[0], x[0]), select(negates, 1, x[1]));
+  });
+}
+
+/// Exporters write a scale as `size / extent` even for the batch, where that is
+/// 1 whatever the batch is.
+static Expr divide(Expr a, Expr b) {
+  Value value = a.getValue();
+  while (value && isa_and_nonnull<CastOpInterface>(value.getDefiningOp()))
+    value = value.getDefiningOp()->getOperand(0);
+  if (value && value.getDefiningOp<tensor::DimOp>() && a.isSame(b))
+    return Expr(1).to(a.getType());
+  return a / b;
+}
+
+static void defineMod(Node &node) {
+  if (node.op.lookupInt("fmod", 0) != 0)
+    return defineDivision(node, [](Expr a, Expr b) { return a % b; });
+  defineDivision(node, [](Expr a, Expr b) {
+    Expr rest = a % b;
+    return select((rest != 0) & ((rest < 0) != (b < 0)), rest + b, rest);
+  });
+}
+
+static void definePow(Node &node) {
+  Scalar type = node[0].getType();
+  Scalar work = isFloat(type) ? type : F64;
+  definePointwise(node, node.operands, type, [=](Args x) {
+    Expr exponent = x[1].to(work);
+    if ((exponent == 2.0).is(true))
+      return x[0] * x[0];
+    return pow(x[0].to(work), exponent).to(type);
+  });
+}
+
+static void defineClip(Node &node) {
+  Scalar type = node[0].getType();
+  Tensor low = node[1];
+  Tensor high = node[2];
+  if (!node.requireSameType(node.operands) ||
+      !node.requireOneElement(low, "min") ||
+      !node.requireOneElement(high, "max"))
+    return;
+  auto lowAttr = node.op.lookup<FloatAttr>("min");
+  auto highAttr = node.op.lookup<FloatAttr>("max");
+  definePointwise(node, node[0], type, [=](Args args) {
+    Expr x = args[0];
+    if (low || lowAttr) {
+      Expr bound = low ? low[0] : Expr(lowAttr.getValueAsDouble()).to(type);
+      x = select(x < bound, bound, x);
+    }
+    if (high || highAttr) {
+      Expr bound = high ? high[0] : Expr(highAttr.getValueAsDouble()).to(type);
+      x = select(x > bound, bound, x);
+    }
+    return x;
+  });
+}
+
+static void defineCast(Node &node, std::optional<Scalar> type) {
+  if (!type)
+    return node.decline("the target type isn't supported");
+  definePointwise(node, node[0], *type, [=](Args x) { return x[0].to(*type); });
+  if (node.ok())
+    node.result.outputs[0].keepsOrder = *type == node[0].getType();
+}
+
+static void defineWhere(Node &node) {
+  if (node.require(node[0].getType() == Bool, "the condition must be bool") &&
+      node.requireSameType(node.operands.drop_front()))
+    definePointwise(node, node.operands, node[1].getType(),
+                    [](Args x) { return select(x[0], x[1], x[2]); });
+}
+
+/// Defines `formula(x, scale, zero point)`, per tensor or per axis.
+static void defineQuantized(Node &node, Scalar type, const Formula &formula) {
+  Tensor x = node[0];
+  Tensor scale = node[1];
+  Tensor zero = node[2];
+  if (node.op.lookupInt("block_size", 0) != 0 ||
+      node.op.lookupInt("precision", 0) != 0 || !isFloat(scale.getType()) ||
+      isComplex(x.getType()) || isComplex(type))
+    return node.decline("only float scales, per tensor or axis, are supported");
+  int64_t axis = -1;
+  if (!scale.size().is(1)) {
+    axis = node.normalizeAxis(node.op.lookupInt("axis", 1), x.getRank());
+    if (!node.ok())
+      return;
+    node.require((scale.size() == x.dim(axis)) | (scale.size() == 1),
+                 "there are {} scales for an axis of length {}",
+                 {scale.size(), x.dim(axis)});
+  }
+  if (zero)
+    node.require(zero.size() == scale.size(),
+                 "there are {} zero points for {} scales",
+                 {zero.size(), scale.size()});
+  node.define(x.getShape(), type, [=](Args index) {
+    Expr i = axis < 0 ? 0 : select(scale.size() == 1, 0, index[axis]);
+    return formula({x.at(index), scale[i], zero ? zero[i] : 0});
+  });
+}
+
+static void defineQuantize(Node &node) {
+  std::optional<Scalar> type =
+      node[2] ? node[2].getType()
+              : getScalarForDataType(node.op.lookupInt("output_dtype", 0));
+  if (!type && node.op.lookupInt("output_dtype", 0) != 0)
+    return node.decline("the output type isn't supported");
+  defineQuantized(node, type.value_or(U8), [=](Args x) {
+    Expr steps = roundEven(x[0].to(x[1].getType()) / x[1]).to(F32);
+    return saturate(steps + x[2].to(F32), type.value_or(U8));
+  });
+}
+
+static void defineDequantize(Node &node) {
+  Scalar type = getScalarForDataType(node.op.lookupInt("output_dtype", 0))
+                    .value_or(node[1].getType());
+  defineQuantized(node, type, [=](Args x) {
+    return ((x[0].to(I32) - x[2].to(I32)).to(F32) * x[1].to(F32)).to(type);
+  });
+}
+
+static Formula foldWith(Expr (*combine)(Expr, Expr)) {
+  return [=](Args x) {
+    return std::accumulate(x.begin() + 1, x.end(), x[0], combine);
+  };
+}
+
+void resize::addPointwiseRules(Rules &rules) {
+  using enum Domain;
+  rules["Add"] = uniform(2, Any, [](Args x) { return x[0] + x[1]; });
+  rules["Sub"] = uniform(2, Any, [](Args x) { return x[0] - x[1]; });
+  rules["Mul"] = uniform(2, Any, [](Args x) { return x[0] * x[1]; });
+  rules["Min"] = uniform(1, Any, foldWith(min));
+  rules["Max"] = uniform(1, Any, foldWith(max));
+  rules["Neg"] = uniform(1, Any, [](Args x) { return -x[0]; });
+  rules["Abs"] = uniform(1, Any, [](Args x) { return abs(x[0]); });
+  rules["Relu"] =
+      uniform(1, Any, [](Args x) { return select(x[0] < 0, 0, x[0]); });
+  rules["Sqrt"] = uniform(1, Floats, [](Args x) { return sqrt(x[0]); });
+  rules["Floor"] = uniform(1, Floats, [](Args x) { return floor(x[0]); });
+  rules["Ceil"] = uniform(1, Floats, [](Args x) { return ceil(x[0]); });
+  rules["Round"] = uniform(1, Floats, [](Args x) { return roundEven(x[0]); });
+  rules["Reciprocal"] = uniform(1, Floats, [](Args x) { return 1.0 / x[0]; });
+  rules["Sigmoid"] = uniform(1, Floats, [](Args x) {
+    Expr wide = isHalf(x[0].getType()) ? x[0].to(F32) : x[0];
+    return (1.0 / (1.0 + exp(-wide))).to(x[0].getType());
+  });
+
+  auto comparison = [](Expr (*compare)(Expr, Expr)) {
+    return uniform(2, Any, foldWith(compare), Bool);
+  };
+  rules["Equal"] = comparison(operator==);
+  rules["Less"] = comparison(operator<);
+  rules["LessOrEqual"] = comparison(operator<=);
+  rules["Greater"] = comparison(operator>);
+  rules["GreaterOrEqual"] = comparison(operator>=);
+  rules["Not"] = uniform(1, Bools, [](Args x) { return !x[0]; });
+  rules["And"] = uniform(2, Bools, [](Args x) { return x[0] & x[1]; });
+  rules["Or"] = uniform(2, Bools, [](Args x) { return x[0] | x[1]; });
+  rules["Xor"] = uniform(2, Bools, [](Args x) { return x[0] != x[1]; });
+
+  rules["Div"] = {2, [](Node &node) { defineDivision(node, divide); }};
+  rules["Mod"] = {2, defineMod};
+  rules["Pow"] = {2, definePow};
+  rules["Clip"] = {1, defineClip};
+  rules["Where"] = {3, defineWhere};
+  rules["Cast"] = {1, [](Node &node) {
+                     defineCast(node, getScalarForDataType(
+                                          node.op.lookupInt("to", 0)));
+                   }};
+  rules["CastLike"] = {2, [](Node &node) {
+                         defineCast(node, node[1].getType());
+                       }};
+  rules["QuantizeLinear"] = {2, defineQuantize};
+  rules["DequantizeLinear"] = {2, defineDequantize};
+}

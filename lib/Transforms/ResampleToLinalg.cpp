@@ -1,0 +1,168 @@
+//===- ResampleToLinalg.cpp - From resample to linalg ---------------------===//
+
+#include "resize/Dialect/Taps.h"
+#include "resize/Passes.h"
+#include "resize/Transforms/Rewrites.h"
+
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+
+namespace mlir::resize {
+#define GEN_PASS_DEF_CONVERTRESIZETOLINALGPASS
+#include "resize/Passes.h.inc"
+} // namespace mlir::resize
+
+using namespace mlir;
+using namespace mlir::resize;
+using linalg::GenericOp;
+
+namespace {
+struct Axis {
+  int64_t number;
+  Expr input, output, copied;
+  Tensor firsts, weights;
+};
+
+using Axes = SmallVector<Axis, 2>;
+} // namespace
+
+/// The element at `index`, as nested sums over the taps of `axes`.
+static Expr filter(Emitter &e, ArrayRef<Axis> axes, ArrayRef<Expr> index,
+                   ElementFn read) {
+  if (axes.empty())
+    return read(index);
+  const Axis &axis = axes.front();
+  Expr i = index[axis.number];
+  Expr entry = select(axis.copied, 0, i);
+  Expr first = select(axis.copied, i, axis.firsts.at(entry).to(Scalar::Index));
+  auto at = [&](Expr sample) {
+    Exprs source(index);
+    source[axis.number] = sample;
+    return filter(e, axes.drop_front(), source, read);
+  };
+  if (!axis.weights)
+    return at(first);
+
+  Scalar type = axis.weights.getType();
+  Expr taps = axis.weights.dim(1);
+  bool staysInside = ((taps == 2) & (axis.input >= 2)).is(true);
+  // Negative zero is the one that changes nothing it is added to.
+  return e.sum(select(axis.copied, 1, taps), Expr(-0.0).to(type), [&](Expr k) {
+    Expr sample = staysInside ? first + k : clamp(first + k, 0, axis.input - 1);
+    return select(axis.copied, 1.0, axis.weights.at({entry, k})) *
+           at(sample).to(type);
+  });
+}
+
+/// Splits the axes into passes. One pass needs no intermediate tensor but costs
+/// the product of the taps, so wide filters get two. Neighbouring axes go to
+/// different passes, which parts height from width in any layout.
+static SmallVector<Axes, 2> planPasses(ArrayRef<Axis> axes,
+                                                 Mode mode) {
+  if (axes.size() < 2 || llvm::all_of(axes, [&](const Axis &axis) {
+        return !axis.weights || axis.weights.dim(1).is(getNaturalTaps(mode));
+      }))
+    return {Axes(axes)};
+  SmallVector<Axes, 2> passes(2);
+  Expr growth[2] = {1.0, 1.0};
+  for (auto [i, axis] : llvm::enumerate(axes)) {
+    size_t pass = (axes.size() - i) % 2;
+    passes[pass].push_back(axis);
+    growth[pass] = growth[pass] * axis.output.to(Scalar::F64) /
+                   axis.input.to(Scalar::F64);
+  }
+  // The last axis goes second, so that the big read is of whole rows, unless
+  // that makes the intermediate much larger.
+  if ((growth[0] > 2.0 * growth[1]).is(true))
+    std::swap(passes[0], passes[1]);
+  return passes;
+}
+
+static void convert(ResampleOp op, bool fuse) {
+  Emitter e(op);
+  Scalar type = getElementType(op);
+  Tensor tensor(e, op.getInput(), type);
+  Tensor result(e, op);
+  Axes axes;
+  for (auto [i, number] : llvm::enumerate(op.getAxes()))
+    axes.push_back({number, tensor.dim(number), result.dim(number),
+                    e.wrap(op.getCopied()[i]), Tensor(e, op.getFirsts()[i]),
+                    op.getWeights().empty() ? Tensor()
+                                            : Tensor(e, op.getWeights()[i])});
+
+  GenericOp prologue = fuse ? getPrologue(op.getInput()) : nullptr;
+  SmallVector<Axes, 2> passes = planPasses(axes, op.getMode());
+  for (const Axes &pass : passes) {
+    bool isLast = &pass == &passes.back();
+    Exprs shape(tensor.getShape());
+    for (const Axis &axis : pass)
+      shape[axis.number] = axis.output;
+    // An empty result has no tables, so nothing may be computed for it.
+    if (!isLast && !shape[pass[0].number].isConstant())
+      shape[pass[0].number] =
+          select(result.size() == 0, 0, shape[pass[0].number]);
+    auto read = [&](ArrayRef<Expr> index) {
+      return prologue ? e.wrap(inlineAt(e, prologue, e.materialize(index)), type)
+                      : tensor.at(index);
+    };
+    tensor = generate(e, isLast ? result.getShape() : shape,
+                      isLast ? type : getFilterType(type),
+                      [&](ArrayRef<Expr> index) {
+                        Expr value = filter(e, pass, index, read);
+                        return isLast && value.getType() != type
+                                   ? saturate(value, type)
+                                   : value;
+                      });
+    if (fuse)
+      tensor.getValue().getDefiningOp()->setAttr(resampleAttrName,
+                                                 e.getUnitAttr());
+    prologue = nullptr;
+  }
+
+  auto read = op->hasOneUse() ? dyn_cast<tensor::ExtractOp>(*op->user_begin())
+                              : nullptr;
+  op.replaceAllUsesWith(tensor.getValue());
+  op.erase();
+  if (fuse && read && read->hasAttr(fusedAttrName)) {
+    read->getParentOfType<GenericOp>()->setAttr(resampleAttrName,
+                                                e.getUnitAttr());
+    e.setInsertionPoint(read);
+    read.replaceAllUsesWith(
+        inlineAt(e, getIndexFunction(tensor.getValue()), read.getIndices()));
+    read.erase();
+  }
+}
+
+void resize::convertResamplesToLinalg(func::FuncOp function, bool fuse) {
+  SmallVector<ResampleOp> ops;
+  function.walk([&](ResampleOp op) { ops.push_back(op); });
+  for (ResampleOp op : ops)
+    convert(op, fuse);
+  eraseDeadOps(function);
+}
+
+static void convertToAssert(CheckOp op) {
+  OpBuilder(op).create<cf::AssertOp>(
+      op.getLoc(), op.getCondition(),
+      getMessagePrefix(op.getLoc()) +
+          fillMessage(op.getMessage(), [](size_t) { return "?"; }));
+  op.erase();
+}
+
+namespace {
+struct ConvertResizeToLinalgPass
+    : resize::impl::ConvertResizeToLinalgPassBase<ConvertResizeToLinalgPass> {
+  void runOnOperation() override {
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      if (failed(expand(function)))
+        return signalPassFailure();
+      convertResamplesToLinalg(function, /*fuse=*/false);
+      function.walk(convertToAssert);
+      function.walk([](Operation *op) {
+        op->removeAttr(boundsAttrName);
+        op->removeAttr(fusedAttrName);
+      });
+    }
+  }
+};
+} // namespace

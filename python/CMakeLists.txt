@@ -1,0 +1,21 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind REQUIRED CONFIG)
+
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE
+  native/Executable.cpp native/Module.cpp)
+target_link_libraries(_native PRIVATE ResizeMLIR Python::NumPy)
+target_compile_definitions(_native PRIVATE RESIZE_VERSION="${PROJECT_VERSION}")
+
+# In the build tree, the package is the extension and links to the sources.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/resize_mlir)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB sources resize_mlir/*.py resize_mlir/*.pyi
+  resize_mlir/py.typed)
+foreach(source IN LISTS sources)
+  cmake_path(GET source FILENAME name)
+  file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS resize_mlir)

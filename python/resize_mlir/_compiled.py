@@ -1,0 +1,130 @@
+"""Compiling a model, and running the result."""
+
+import numbers
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _native
+from ._models import AlignCorners, InputShapes, Model, read_model
+from ._native import Error
+
+Target = Literal["cpu", "cuda", "cuda-emulated"]
+
+_TARGETS = {
+    "cpu": _native.Target.CPU,
+    "cuda": _native.Target.CUDA,
+    "cuda-emulated": _native.Target.EMULATED_CUDA,
+}
+_MOST_THREADS = 1024
+
+
+@dataclass(frozen=True)
+class Port:
+    """An input or an output. An extent that isn't fixed is its name, or None."""
+
+    name: str
+    dtype: np.dtype[Any]
+    shape: tuple[int | str | None, ...]
+
+    def __str__(self) -> str:
+        extents = ", ".join("?" if n is None else str(n) for n in self.shape)
+        return f"{self.name}: {self.dtype}[{extents}]"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that goes into a compiled model. A pickle holds this, and no code."""
+
+    ir: str
+    constants: list[str]
+    target: Target
+    cpu: str
+    threads: int | None
+    vector_bits: int = 0
+
+
+def _to_ports(described: Sequence[tuple[str, str, list[int | str], bool]]) -> tuple[Port, ...]:
+    return tuple(
+        Port(name, np.dtype(dtype), tuple(None if n == "" else n for n in shape))
+        for name, dtype, shape, _ in described
+    )
+
+
+class CompiledModel:
+    """Native code for one model; see `compile`.
+
+    It may be run from several threads at once. Unpickling compiles it again, for
+    the machine that it arrives on.
+    """
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._executable = _native.compile(
+            recipe.ir,
+            recipe.constants,
+            _TARGETS[recipe.target],
+            recipe.cpu,
+            recipe.threads or min(len(os.sched_getaffinity(0)), _MOST_THREADS),
+            recipe.vector_bits,
+        )
+        self._run = self._executable.run
+        self.inputs = _to_ports(self._executable.inputs)
+        self.outputs = _to_ports(self._executable.outputs)
+
+    def run(self, feeds: dict[str, Any], out: Sequence[Any] | None = None) -> list[Any]:
+        """Returns the outputs, in the graph's order, for inputs given by name.
+
+        With `out`, they are written there. Each such array must have the output's
+        type and shape, be C-contiguous and writable, and overlap no other argument.
+        After an `Error` the model remains usable.
+        """
+        return self._run(feeds, out)
+
+    def __reduce__(self) -> tuple[type["CompiledModel"], tuple[Recipe]]:
+        return CompiledModel, (self._recipe,)
+
+    def __repr__(self) -> str:
+        inputs = ", ".join(map(str, self.inputs))
+        outputs = ", ".join(map(str, self.outputs))
+        return f"<CompiledModel for {self._recipe.target}: ({inputs}) -> ({outputs})>"
+
+
+def compile(
+    model: Model,
+    input_shapes: InputShapes | None = None,
+    target: Target = "cpu",
+    threads: int | None = None,
+    cpu: str = "native",
+    align_corners: AlignCorners = "integer",
+    node: str | None = None,
+) -> CompiledModel:
+    """Compiles a model made of Resize nodes and the data ops around them.
+
+    Args:
+        model: a path to an .onnx or .onnxtxt file, its bytes, or a ModelProto.
+        input_shapes: extents to pin, by input name; None keeps a dimension.
+        target: "cpu", "cuda", or "cuda-emulated" to check GPU kernels on the CPU.
+        threads: the most to use; None for the cores that the process may use.
+        cpu: "native", or an x86-64 name such as "x86-64-v3".
+        align_corners: "fractional" divides by the unrounded output length.
+        node: the name of one Resize, to compile it without the rest of the model.
+    """
+    if not isinstance(target, str) or target not in _TARGETS:
+        raise Error(f"target is {target!r}; it must be one of {list(_TARGETS)}")
+    if threads is not None and not (
+        isinstance(threads, numbers.Integral) and 1 <= threads <= _MOST_THREADS
+    ):
+        raise Error(
+            f"threads is {threads!r}; it must be None, or from 1 to {_MOST_THREADS}"
+        )
+    if not isinstance(cpu, str):
+        raise Error(f"cpu is {cpu!r}; it must be a name such as 'x86-64-v3'")
+    if node is not None and not (isinstance(node, str) and node):
+        raise Error(f"node is {node!r}; it must be None or a node's name")
+    source = read_model(model, input_shapes, align_corners)
+    ir, constants = source.fold_to_mlir(node or "")
+    return CompiledModel(Recipe(ir, constants, target, cpu, threads and int(threads)))

@@ -1,0 +1,48 @@
+import enum
+from collections.abc import Sequence
+from typing import Any
+
+version: str
+
+class Error(Exception): ...
+
+class Target(enum.Enum):
+    CPU = 0
+    CUDA = 1
+    EMULATED_CUDA = 2
+
+class Source:
+    def __init__(
+        self,
+        data: bytes,
+        is_path: bool,
+        input_shapes: dict[str, list[int | None]],
+        fractional_corners: bool,
+        /,
+    ) -> None: ...
+    def to_mlir(self) -> str: ...
+    def fold_to_mlir(self, node: str, /) -> tuple[str, list[str]]: ...
+    def fold(self) -> bytes: ...
+    def report(self) -> str: ...
+
+# The name, the type, the shape, and whether it is in host memory.
+_Port = tuple[str, str, list[int | str], bool]
+
+class Executable:
+    @property
+    def inputs(self) -> list[_Port]: ...
+    @property
+    def outputs(self) -> list[_Port]: ...
+    def run(self, feeds: dict[str, Any], out: Sequence[Any] | None) -> list[Any]: ...
+    def check_names(self, feeds: dict[str, Any]) -> None: ...
+    def invoke(self, is_run: bool, addresses: Sequence[int], /) -> None: ...
+
+def compile(
+    ir: str,
+    constants: list[str],
+    target: Target,
+    cpu: str,
+    threads: int,
+    vector_bits: int,
+    /,
+) -> Executable: ...

@@ -1,0 +1,25 @@
+//===- Tool.h - What the tools that read a model share --------------------===//
+
+#ifndef RESIZE_TOOLS_TOOL_H
+#define RESIZE_TOOLS_TOOL_H
+
+#include "resize/Driver/Compiler.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace mlir::resize {
+
+llvm::cl::OptionCategory &getToolCategory();
+
+/// Parses the command line, reads the model that it names, and calls `body`.
+/// Prints the diagnostics, and returns the exit status.
+int runTool(int argc, char **argv, StringRef overview,
+            function_ref<LogicalResult(Session &, Model &)> body);
+
+/// Replaces the file only once it is complete; "-" is standard output.
+LogicalResult writeFile(Session &session, StringRef path,
+                        function_ref<void(raw_ostream &)> write);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_TOOLS_TOOL_H

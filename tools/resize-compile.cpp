@@ -1,0 +1,184 @@
+//===- resize-compile.cpp - Compiles or folds a model ---------------------===//
+
+#include "Tool.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+namespace cl = llvm::cl;
+namespace path = llvm::sys::path;
+
+namespace {
+enum class Emit { Shared, Object, LLVM, PTX, MLIR, ONNX };
+enum class Report { None, Text, JSON };
+} // namespace
+
+static cl::opt<std::string> output("o", cl::value_desc("file"),
+                                   cl::desc("Where to write; - is standard output"),
+                                   cl::cat(getToolCategory()));
+
+static cl::opt<Emit> emitOption(
+    "emit", cl::desc("What to write (default: by the output's extension)"),
+    cl::values(
+        clEnumValN(Emit::Shared, "shared", "a shared library, and its C header"),
+        clEnumValN(Emit::Object, "obj", "an object file, and its C header"),
+        clEnumValN(Emit::LLVM, "llvm", "LLVM IR"),
+        clEnumValN(Emit::PTX, "ptx", "the GPU kernels"),
+        clEnumValN(Emit::MLIR, "mlir", "the vector loops or gpu.funcs"),
+        clEnumValN(Emit::ONNX, "onnx", "the model, with constant Resize sizes")),
+    cl::cat(getToolCategory()));
+
+static cl::opt<std::string> node("node", cl::value_desc("name"),
+                                 cl::desc("Compile only this Resize"),
+                                 cl::cat(getToolCategory()));
+
+static cl::opt<Report> report(
+    "report", cl::ValueOptional,
+    cl::desc("Print each Resize's shapes, and why they are dynamic"),
+    cl::values(clEnumValN(Report::Text, "", ""),
+               clEnumValN(Report::Text, "text", "a line for each (default)"),
+               clEnumValN(Report::JSON, "json", "a JSON array")),
+    cl::cat(getToolCategory()));
+
+static cl::opt<Target> target(
+    "target", cl::desc("Where the code runs"),
+    cl::values(clEnumValN(Target::CPU, "cpu", "the CPU (default)"),
+               clEnumValN(Target::CUDA, "cuda", "an NVIDIA GPU"),
+               clEnumValN(Target::EmulatedCUDA, "cuda-emulated",
+                          "the GPU's kernels on the CPU, to check them")),
+    cl::cat(getToolCategory()));
+
+static cl::opt<std::string>
+    cpu("cpu", cl::init("native"), cl::value_desc("name"),
+        cl::desc("native (default), x86-64, x86-64-v2 to -v4, or aarch64"),
+        cl::cat(getToolCategory()));
+
+static cl::opt<std::string> gpuArch("gpu-arch", cl::init("sm_80"),
+                                    cl::value_desc("sm_XX"),
+                                    cl::desc("The oldest GPU (default: sm_80)"),
+                                    cl::cat(getToolCategory()));
+
+/// Takes an option's name from the part of LLVM that has registered it.
+static StringRef reclaim(StringRef name) {
+  if (cl::Option *option = cl::getRegisteredOptions().lookup(name))
+    option->removeArgument();
+  return name;
+}
+
+static cl::opt<int> threads(
+    reclaim("threads"), cl::init(1), cl::value_desc("count"),
+    cl::desc("Most threads, 0 for all; any but 1 (default) needs libomp"),
+    cl::cat(getToolCategory()));
+
+static cl::opt<int> vectorBits("vector-bits", cl::Hidden,
+                               cl::desc("Vector width, if not the CPU's own"),
+                               cl::cat(getToolCategory()));
+
+static cl::opt<std::string>
+    name("name", cl::value_desc("identifier"),
+         cl::desc("Prefix of the C functions (default: the output's name)"),
+         cl::cat(getToolCategory()));
+
+static constexpr StringLiteral overview =
+    R"(Compiles an ONNX Resize and the data ops around it, or folds a model's sizes.
+
+  resize-compile model.onnx -o libmodel.so --cpu=x86-64-v3
+  resize-compile net.onnx -o folded.onnx --input-shape 'x=?x3x480x640' --report
+)";
+
+static Emit getEmit() {
+  if (emitOption.getNumOccurrences() > 0)
+    return emitOption;
+  return llvm::StringSwitch<Emit>(path::extension(output))
+      .Case(".o", Emit::Object)
+      .Case(".ll", Emit::LLVM)
+      .Case(".ptx", Emit::PTX)
+      .Case(".mlir", Emit::MLIR)
+      .Cases(".onnx", ".onnxtxt", Emit::ONNX)
+      .Default(Emit::Shared);
+}
+
+static std::string getPrefix() {
+  StringRef stem = path::stem(output);
+  if (getEmit() == Emit::Shared)
+    stem.consume_front("lib");
+  std::string prefix = toIdentifier(name.empty() ? stem : name);
+  if (prefix.empty())
+    return "model";
+  return llvm::isDigit(prefix[0]) ? "model_" + prefix : prefix;
+}
+
+static LogicalResult refuse(Session &session, const Twine &message) {
+  session.errors.push_back(message.str());
+  return failure();
+}
+
+static void printSummaries(ArrayRef<ResizeSummary> summaries) {
+  raw_ostream &os = output == "-" ? llvm::errs() : llvm::outs();
+  if (report == Report::Text)
+    printReport(summaries, os);
+  else if (report == Report::JSON)
+    printReportAsJSON(summaries, os);
+}
+
+static std::optional<std::string> emitCode(Compiler &compiler, ModuleOp module) {
+  switch (getEmit()) {
+  case Emit::Shared:
+    return compiler.emitSharedLibrary(path::filename(output));
+  case Emit::Object:
+    return compiler.emitObject(Convention::Plain);
+  case Emit::LLVM:
+    return compiler.emitLLVM();
+  case Emit::PTX:
+    return compiler.emitPTX();
+  default:
+    std::string text;
+    llvm::raw_string_ostream(text) << module << "\n";
+    return text;
+  }
+}
+
+static LogicalResult compile(Session &session, ModuleOp module) {
+  CompileOptions options = {target, cpu, threads, vectorBits, gpuArch, getPrefix()};
+  SmallString<128> header(output.getValue());
+  path::replace_extension(header, "h");
+  bool hasHeader = getEmit() <= Emit::Object && output != "-" &&
+                   !StringRef(output).starts_with("/dev/null");
+  if (hasHeader && header == output.getValue())
+    return refuse(session, "the output can't end in .h; that is its header");
+
+  Compiler compiler(module, options);
+  if (failed(compiler.schedule()))
+    return failure();
+  std::optional<std::string> code = emitCode(compiler, module);
+  if (!code ||
+      (hasHeader && failed(writeFile(session, header, [&](raw_ostream &os) {
+         os << getHeader(compiler.getSignature(), options);
+       }))))
+    return failure();
+  return writeFile(session, output, [&](raw_ostream &os) { os << *code; });
+}
+
+static LogicalResult run(Session &session, Model &model) {
+  if (output.empty() && report == Report::None)
+    return refuse(session, "there is nothing to do; give -o FILE or --report");
+  if (getEmit() == Emit::ONNX && !output.empty()) {
+    if (!node.empty())
+      return refuse(session, "--emit=onnx writes the whole model; drop --node");
+    std::optional<std::vector<ResizeSummary>> summaries = model.foldInPlace();
+    if (!summaries)
+      return failure();
+    printSummaries(*summaries);
+    return model.save(output);
+  }
+  std::optional<Model::Folded> folded = model.fold(node);
+  if (!folded)
+    return failure();
+  printSummaries(folded->summaries);
+  return output.empty() ? success() : compile(session, *folded->module);
+}
+
+int main(int argc, char **argv) { return runTool(argc, argv, overview, run); }
