@@ -84,9 +84,10 @@ int32_t resize_check_x86_level(int32_t level, char *message) {
   if (found >= level)
     return RESIZE_OK;
   if (message)
-    snprintf(message, RESIZE_MESSAGE_SIZE,
-             "the model is compiled for x86-64-v%d, but this processor has only "
-             "the instructions of level %d",
-             level, found);
+    snprintf(
+        message, RESIZE_MESSAGE_SIZE,
+        "the model is compiled for x86-64-v%d, but this processor has only "
+        "the instructions of level %d",
+        level, found);
   return RESIZE_UNSUPPORTED_CPU;
 }

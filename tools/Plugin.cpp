@@ -15,7 +15,8 @@ static void registerPassesOnce() {
   std::call_once(once, resize::registerPasses);
 }
 
-extern "C" LLVM_ATTRIBUTE_WEAK DialectPluginLibraryInfo mlirGetDialectPluginInfo() {
+extern "C" LLVM_ATTRIBUTE_WEAK DialectPluginLibraryInfo
+mlirGetDialectPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, "resize", RESIZE_VERSION,
           [](DialectRegistry *registry) {
             resize::registerDialects(*registry);
@@ -24,5 +25,6 @@ extern "C" LLVM_ATTRIBUTE_WEAK DialectPluginLibraryInfo mlirGetDialectPluginInfo
 }
 
 extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo mlirGetPassPluginInfo() {
-  return {MLIR_PLUGIN_API_VERSION, "resize", RESIZE_VERSION, registerPassesOnce};
+  return {MLIR_PLUGIN_API_VERSION, "resize", RESIZE_VERSION,
+          registerPassesOnce};
 }

@@ -16,9 +16,10 @@ cl::OptionCategory &resize::getToolCategory() {
   return category;
 }
 
-static cl::opt<std::string> modelPath(cl::Positional, cl::Required,
-                                      cl::desc("<.onnx or .onnxtxt file, or ->"),
-                                      cl::cat(getToolCategory()));
+static cl::opt<std::string>
+    modelPath(cl::Positional, cl::Required,
+              cl::desc("<.onnx or .onnxtxt file, or ->"),
+              cl::cat(getToolCategory()));
 
 static cl::list<std::string>
     inputShapes("input-shape", cl::value_desc("name=1x3x?x?"),
@@ -29,13 +30,13 @@ namespace {
 enum class Corners { Integer, Fractional };
 } // namespace
 
-static cl::opt<Corners> corners(
-    "align-corners", cl::desc("What align_corners divides by"),
-    cl::values(clEnumValN(Corners::Integer, "integer",
-                          "the output length (default)"),
-               clEnumValN(Corners::Fractional, "fractional",
-                          "the input length times the scale")),
-    cl::cat(getToolCategory()));
+static cl::opt<Corners>
+    corners("align-corners", cl::desc("What align_corners divides by"),
+            cl::values(clEnumValN(Corners::Integer, "integer",
+                                  "the output length (default)"),
+                       clEnumValN(Corners::Fractional, "fractional",
+                                  "the input length times the scale")),
+            cl::cat(getToolCategory()));
 
 static LogicalResult parseInputShape(Session &session, StringRef text,
                                      ModelOptions &options) {
@@ -48,9 +49,9 @@ static LogicalResult parseInputShape(Session &session, StringRef text,
           extent != "?")
         isValid &= llvm::to_integer(extent, pinned.emplace(), 10);
   if (!isValid)
-    session.errors.push_back(
-        "--input-shape " + quote(text) +
-        (isNew ? " must look like x=1x3x?x?" : " names an input a second time"));
+    session.errors.push_back("--input-shape " + quote(text) +
+                             (isNew ? " must look like x=1x3x?x?"
+                                    : " names an input a second time"));
   return success(isValid);
 }
 

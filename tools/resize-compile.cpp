@@ -16,19 +16,22 @@ enum class Emit { Shared, Object, LLVM, PTX, MLIR, ONNX };
 enum class Report { None, Text, JSON };
 } // namespace
 
-static cl::opt<std::string> output("o", cl::value_desc("file"),
-                                   cl::desc("Where to write; - is standard output"),
-                                   cl::cat(getToolCategory()));
+static cl::opt<std::string>
+    output("o", cl::value_desc("file"),
+           cl::desc("Where to write; - is standard output"),
+           cl::cat(getToolCategory()));
 
 static cl::opt<Emit> emitOption(
     "emit", cl::desc("What to write (default: by the output's extension)"),
-    cl::values(
-        clEnumValN(Emit::Shared, "shared", "a shared library, and its C header"),
-        clEnumValN(Emit::Object, "obj", "an object file, and its C header"),
-        clEnumValN(Emit::LLVM, "llvm", "LLVM IR"),
-        clEnumValN(Emit::PTX, "ptx", "the GPU kernels"),
-        clEnumValN(Emit::MLIR, "mlir", "the vector loops or gpu.funcs"),
-        clEnumValN(Emit::ONNX, "onnx", "the model, with constant Resize sizes")),
+    cl::values(clEnumValN(Emit::Shared, "shared",
+                          "a shared library, and its C header"),
+               clEnumValN(Emit::Object, "obj",
+                          "an object file, and its C header"),
+               clEnumValN(Emit::LLVM, "llvm", "LLVM IR"),
+               clEnumValN(Emit::PTX, "ptx", "the GPU kernels"),
+               clEnumValN(Emit::MLIR, "mlir", "the vector loops or gpu.funcs"),
+               clEnumValN(Emit::ONNX, "onnx",
+                          "the model, with constant Resize sizes")),
     cl::cat(getToolCategory()));
 
 static cl::opt<std::string> node("node", cl::value_desc("name"),
@@ -124,7 +127,8 @@ static void printSummaries(ArrayRef<ResizeSummary> summaries) {
     printReportAsJSON(summaries, os);
 }
 
-static std::optional<std::string> emitCode(Compiler &compiler, ModuleOp module) {
+static std::optional<std::string> emitCode(Compiler &compiler,
+                                           ModuleOp module) {
   switch (getEmit()) {
   case Emit::Shared:
     return compiler.emitSharedLibrary(path::filename(output));
@@ -142,7 +146,8 @@ static std::optional<std::string> emitCode(Compiler &compiler, ModuleOp module) 
 }
 
 static LogicalResult compile(Session &session, ModuleOp module) {
-  CompileOptions options = {target, cpu, threads, vectorBits, gpuArch, getPrefix()};
+  CompileOptions options = {target,     cpu,     threads,
+                            vectorBits, gpuArch, getPrefix()};
   SmallString<128> header(output.getValue());
   path::replace_extension(header, "h");
   bool hasHeader = getEmit() <= Emit::Object && output != "-" &&

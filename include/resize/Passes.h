@@ -30,10 +30,12 @@ struct GPUPipelineOptions : PassPipelineOptions<GPUPipelineOptions> {
 };
 
 /// From imported IR to the LLVM dialect.
-void buildCPUPipeline(OpPassManager &manager, const CPUPipelineOptions &options);
+void buildCPUPipeline(OpPassManager &manager,
+                      const CPUPipelineOptions &options);
 
 /// From imported IR to a `gpu.module` in NVVM, and the `gpu.launch_func`s.
-void buildGPUPipeline(OpPassManager &manager, const GPUPipelineOptions &options);
+void buildGPUPipeline(OpPassManager &manager,
+                      const GPUPipelineOptions &options);
 
 /// Registers the passes and both pipelines.
 void registerPasses();

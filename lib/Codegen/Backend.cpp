@@ -87,7 +87,8 @@ resize::createTargetMachine(StringRef tripleName, StringRef cpu) {
   });
   llvm::Triple triple(tripleName);
   std::string error;
-  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(triple, error);
+  const llvm::Target *target =
+      llvm::TargetRegistry::lookupTarget(triple, error);
   std::unique_ptr<llvm::MCSubtargetInfo> info(
       target->createMCSubtargetInfo(tripleName, "", ""));
   if (!info->isCPUStringValid(cpu))

@@ -23,7 +23,8 @@ Buffer Buffer::operator+(Expr offset) const {
   Emitter &e = *address.getEmitter();
   Expr moved = e.emit(Pointer, [&]() -> Value {
     return e.create<LLVM::GEPOp>(
-        e.getType(Pointer), LLVM::LLVMArrayType::get(e.getI8Type(), sizeOf(type)),
+        e.getType(Pointer),
+        LLVM::LLVMArrayType::get(e.getI8Type(), sizeOf(type)),
         address.getValue(), e.materialize(offset.to(I64)));
   });
   return {moved, type};
@@ -51,8 +52,8 @@ Expr Buffer::load(Expr position, int64_t lanes, Expr stride) const {
     return concatLanes(e, elements);
   }
   return {e,
-          e.create<LLVM::LoadOp>(e.getType(type, lanes), first.address.getValue(),
-                                 sizeOf(type)),
+          e.create<LLVM::LoadOp>(e.getType(type, lanes),
+                                 first.address.getValue(), sizeOf(type)),
           type};
 }
 
@@ -132,13 +133,14 @@ Expr resize::concatLanes(Emitter &e, ArrayRef<Expr> parts) {
             type};
   Expr low = concatLanes(e, parts.take_front(parts.size() / 2));
   Expr high = concatLanes(e, parts.drop_front(parts.size() / 2));
-  return shuffleLanes(low, high, llvm::to_vector(llvm::seq(2 * low.getLanes())));
+  return shuffleLanes(low, high,
+                      llvm::to_vector(llvm::seq(2 * low.getLanes())));
 }
 
 Expr resize::bitcastLanes(Expr vector, Scalar type) {
   Emitter &e = *vector.getEmitter();
   int64_t lanes = vector.getLanes() * sizeOf(vector.getType()) / sizeOf(type);
-  return {e,
-          e.create<vector::BitCastOp>(e.getType(type, lanes), vector.getValue()),
-          type};
+  return {
+      e, e.create<vector::BitCastOp>(e.getType(type, lanes), vector.getValue()),
+      type};
 }

@@ -21,6 +21,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
 extern "C" {
@@ -38,7 +39,8 @@ using enum Scalar;
 
 LogicalResult resize::convertToLLVM(
     Operation *root, unsigned indexBits,
-    function_ref<void(LLVMTypeConverter &, RewritePatternSet &, ConversionTarget &)>
+    function_ref<void(LLVMTypeConverter &, RewritePatternSet &,
+                      ConversionTarget &)>
         extend) {
   MLIRContext *context = root->getContext();
   // These would be calls into libraries that a target may not have.
@@ -58,6 +60,7 @@ LogicalResult resize::convertToLLVM(
   populateComplexToLLVMConversionPatterns(converter, patterns,
                                           complex::ComplexRangeFlags::basic);
   populateMathToLLVMConversionPatterns(converter, patterns);
+  vector::populateVectorBroadcastLoweringPatterns(patterns);
   populateVectorToLLVMConversionPatterns(converter, patterns);
   ub::populateUBToLLVMConversionPatterns(converter, patterns);
   LLVMConversionTarget target(*context);
@@ -77,7 +80,8 @@ static std::string getFormat(CheckOp op) {
   };
   return escapePercent(getMessagePrefix(op.getLoc())) +
          fillMessage(escapePercent(op.getMessage()), [&](size_t i) {
-           return op.getValues()[i].getType().isF64() ? floatFormat.str() : "%lld";
+           return op.getValues()[i].getType().isF64() ? floatFormat.str()
+                                                      : "%lld";
          });
 }
 
@@ -96,7 +100,8 @@ static void writeMessage(Emitter &e, Runtime &runtime, CheckOp op) {
   Expr status = Expr(int(RESIZE_INVALID_ARGUMENT)).to(I32);
   SmallVector<Value> arguments = e.materialize(
       {runtime.call("resize_fail", Pointer, {runtime.getState(), status}),
-       Expr(int(RESIZE_MESSAGE_SIZE)).to(I64), runtime.getString(getFormat(op))});
+       Expr(int(RESIZE_MESSAGE_SIZE)).to(I64),
+       runtime.getString(getFormat(op))});
   llvm::append_range(arguments, op.getValues());
   e.create<LLVM::CallOp>(print, arguments);
 }

@@ -54,7 +54,8 @@ bool RowProgram::classify(ArrayRef<unsigned> laneDims,
         indices.insert(index);
       return true;
     }
-    if (usesAny(indices) && isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(op))
+    if (usesAny(indices) &&
+        isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(op))
       return indices.insert(op->getResult(0)).second;
     if (isa<ExtractOp>(op) && (op == fused || usesAny(indices)))
       found.insert(op->getResult(0));
@@ -65,9 +66,8 @@ bool RowProgram::classify(ArrayRef<unsigned> laneDims,
       found.insert_range(loop.getRegionIterArgs());
     if (isa<scf::ForOp, scf::IfOp>(op)) {
       found.insert_range(op->getResults());
-      return llvm::none_of(op->getOperands().take_front(3), [&](Value bound) {
-        return found.contains(bound);
-      });
+      return llvm::none_of(op->getOperands().take_front(3),
+                           [&](Value bound) { return found.contains(bound); });
     }
     if (!usesAny(found) || op->hasTrait<OpTrait::IsTerminator>())
       return op->getNumRegions() == 0;
@@ -75,14 +75,12 @@ bool RowProgram::classify(ArrayRef<unsigned> laneDims,
     return op->hasTrait<OpTrait::Vectorizable>();
   };
   return !generic.getBody()
-              ->walk<WalkOrder::PreOrder>([&](Operation *op) {
-                return WalkResult(success(visit(op)));
-              })
+              ->walk<WalkOrder::PreOrder>(
+                  [&](Operation *op) { return WalkResult(success(visit(op))); })
               .wasInterrupted() &&
          !isComplex(*getScalar(generic.getType(0))) &&
-         llvm::all_of(found, [](Value value) {
-           return value.getType().isIntOrFloat();
-         });
+         llvm::all_of(
+             found, [](Value value) { return value.getType().isIntOrFloat(); });
 }
 
 bool RowProgram::vectorize(ArrayRef<unsigned> laneDims, Runtime *runtime) {
@@ -104,8 +102,10 @@ bool RowProgram::vectorize(ArrayRef<unsigned> laneDims, Runtime *runtime) {
         return false;
       bool isLinear = subscript.kind == Subscript::Linear;
       if (isLinear)
-        strides[subscript.dim] = strides[subscript.dim] + stride * subscript.step;
-      isSameForAllRows &= !isLinear || llvm::is_contained(laneDims, subscript.dim);
+        strides[subscript.dim] =
+            strides[subscript.dim] + stride * subscript.step;
+      isSameForAllRows &=
+          !isLinear || llvm::is_contained(laneDims, subscript.dim);
     }
     if (std::optional<Expr> stride = getLaneStride(strides, extents, laneDims))
       planned[op].stride = *stride;
@@ -115,8 +115,8 @@ bool RowProgram::vectorize(ArrayRef<unsigned> laneDims, Runtime *runtime) {
       return false;
   }
 
-  Exprs row = llvm::map_to_vector<4>(laneDims,
-                                     [&](unsigned dim) { return extents[dim]; });
+  Exprs row = llvm::map_to_vector<4>(
+      laneDims, [&](unsigned dim) { return extents[dim]; });
   for (auto &[op, subscripts] : rows) {
     Read &read = planned[op];
     read.buffer =
@@ -126,7 +126,8 @@ bool RowProgram::vectorize(ArrayRef<unsigned> laneDims, Runtime *runtime) {
             const unsigned *dim = llvm::find(laneDims, s.dim);
             index.push_back(s.kind == Subscript::Fixed
                                 ? s.offset
-                                : lane[dim - laneDims.begin()] * s.step + s.offset);
+                                : lane[dim - laneDims.begin()] * s.step +
+                                      s.offset);
           }
           return read.buffer.load(linearize(index, read.shape));
         });

@@ -40,8 +40,8 @@ Expr Runtime::call(StringRef name, std::optional<Scalar> result,
                    ArrayRef<Expr> arguments) {
   SmallVector<Value> values;
   for (Expr argument : arguments)
-    values.push_back(
-        e.materialize(argument.getType() == Index ? argument.to(I64) : argument));
+    values.push_back(e.materialize(
+        argument.getType() == Index ? argument.to(I64) : argument));
   auto callee = module.lookupSymbol<LLVM::LLVMFuncOp>(name);
   if (!callee) {
     OpBuilder::InsertionGuard guard(e);
@@ -61,8 +61,9 @@ Expr Runtime::callChecked(StringRef name, Scalar result,
   Exprs all = {state};
   llvm::append_range(all, arguments);
   Expr returned = call(name, result, all);
-  Expr succeeded = result == Pointer ? Buffer(returned, I8).getAddressBits() != 0
-                                     : returned == 0;
+  Expr succeeded = result == Pointer
+                       ? Buffer(returned, I8).getAddressBits() != 0
+                       : returned == 0;
   // The library has written the message.
   e.create<CheckOp>(succeeded.getValue(), "", ValueRange());
   return returned;

@@ -50,12 +50,14 @@ Buffer Scheduler::onHost(Value value, Buffer target) {
   else if (isa<ResampleOp>(op) || getIndexFunction(value))
     computeOnHost(op, target);
   else if (!isa<tensor::EmptyOp>(op))
-    fail(op, "there is no schedule for this '" + op->getName().getStringRef() +
-                 "'; use --convert-resize-to-linalg and a pipeline of your own");
+    fail(op,
+         "there is no schedule for this '" + op->getName().getStringRef() +
+             "'; use --convert-resize-to-linalg and a pipeline of your own");
   return buffers[value] = target;
 }
 
-void Scheduler::writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets) {
+void Scheduler::writeOutputs(ArrayRef<Value> tensors,
+                             ArrayRef<Buffer> targets) {
   for (auto [tensor, target] : llvm::zip_equal(tensors, targets)) {
     Value stored = onHost(tensor, target).getAddress().getValue();
     if (stored != target.getAddress().getValue())
@@ -85,7 +87,8 @@ void Scheduler::bindInputs(ArrayRef<Value> tensors) {
         Expr given = extents.load(axis).to(Index);
         if (type.isDynamicDim(axis)) {
           extent = given;
-          checker.require(given >= 0, "dimension {} is {}; it can't be negative",
+          checker.require(given >= 0,
+                          "dimension {} is {}; it can't be negative",
                           {axis, given});
         } else {
           checker.require(given == extent,
@@ -106,7 +109,8 @@ void Scheduler::lowerScalarCode() {
   function.walk([&](tensor::DimOp op) {
     e.moveTo(op);
     if (std::optional<int64_t> axis = op.getConstantIndex())
-      op.replaceAllUsesWith(e.materialize(Tensor(e, op.getSource()).dim(*axis)));
+      op.replaceAllUsesWith(
+          e.materialize(Tensor(e, op.getSource()).dim(*axis)));
   });
   for (Operation &op : llvm::make_early_inc_range(function.front())) {
     if (llvm::any_of(op.getResultTypes(), isTensor))
@@ -169,8 +173,8 @@ LogicalResult Scheduler::run() {
   eraseDeadOps(function);
   function.walk([&](Operation *op) {
     if (llvm::any_of(op->getOperandTypes(), isTensor))
-      fail(op, "there is no schedule for this '" + op->getName().getStringRef() +
-                   "'");
+      fail(op, "there is no schedule for this '" +
+                   op->getName().getStringRef() + "'");
   });
 
   function.setType(e.getFunctionType(body.getArgumentTypes(), e.getI32Type()));

@@ -149,8 +149,8 @@ bool GeometryBuilder::checkCounts() {
   StringRef each = op.getAxes() ? "entry of axes" : "axis of the input";
   for (auto [name, count] : {std::pair("scales", scales), {"sizes", sizes}})
     checker.require((count == 0) | (count == listed.size()),
-                    Twine(name) + " has {} entries; it needs {}, one for each " +
-                        each,
+                    Twine(name) +
+                        " has {} entries; it needs {}, one for each " + each,
                     {count, listed.size()});
 
   if (op.getAxes() || op.getCoordinates() == Coordinates::tf_crop_and_resize) {
@@ -169,8 +169,9 @@ bool GeometryBuilder::checkCounts() {
 void GeometryBuilder::applyScales() {
   for (auto [i, index] : llvm::enumerate(listed)) {
     AxisGeometry &axis = axes[index];
-    Expr scale = hasSizes.is(false) ? parameters.scales.at(Expr(i))
-                                    : read(parameters.scales, i, Expr(1).to(F32));
+    Expr scale = hasSizes.is(false)
+                     ? parameters.scales.at(Expr(i))
+                     : read(parameters.scales, i, Expr(1).to(F32));
     std::string name = "scales[" + std::to_string(i) + "]";
     if (!checker.require((scale > 0.0) & (scale < INFINITY),
                          name + " is {}; a scale must be finite and positive",
@@ -215,9 +216,9 @@ void GeometryBuilder::keepAspectRatio() {
     Expr left = own.numerator * shared.denominator;
     Expr right = shared.numerator * own.denominator;
     Expr better = smallest ? left < right : left > right;
-    shared = selectFraction(
-        (shared.denominator == 0) | ((own.denominator > 0) & better), own,
-        shared);
+    shared = selectFraction((shared.denominator == 0) |
+                                ((own.denominator > 0) & better),
+                            own, shared);
   }
   shared.denominator = max(shared.denominator, 1);
   for (int64_t index : listed) {

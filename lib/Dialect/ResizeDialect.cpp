@@ -41,8 +41,8 @@ void ResizeDialect::initialize() {
 StringRef resize::getDimensionName(FunctionOpInterface function,
                                    unsigned argument, unsigned axis) {
   auto names = function.getArgAttrOfType<ArrayAttr>(argument, dimsAttrName);
-  auto name =
-      names && axis < names.size() ? dyn_cast<StringAttr>(names[axis]) : nullptr;
+  auto name = names && axis < names.size() ? dyn_cast<StringAttr>(names[axis])
+                                           : nullptr;
   return name ? name.getValue() : "";
 }
 
@@ -52,7 +52,8 @@ StringRef resize::getNodeName(Location loc) {
 }
 
 Location resize::getInputLocation(StringAttr name) {
-  return NameLoc::get(name, NameLoc::get(StringAttr::get(name.getContext(), "input")));
+  return NameLoc::get(
+      name, NameLoc::get(StringAttr::get(name.getContext(), "input")));
 }
 
 std::string resize::getMessagePrefix(Location loc) {
@@ -87,9 +88,8 @@ int64_t NodeOp::lookupInt(StringRef name, int64_t otherwise) {
 LogicalResult NodeOp::verify() {
   size_t names = getSubgraphs() ? getSubgraphsAttr().size() : 0;
   if (names != getBodies().size())
-    return emitOpError("has ")
-           << names << " subgraph names for " << getBodies().size()
-           << " regions";
+    return emitOpError("has ") << names << " subgraph names for "
+                               << getBodies().size() << " regions";
   for (Region &body : getBodies())
     if (body.front().empty() || !isa<YieldOp>(body.front().back()))
       return emitOpError("has a region that doesn't end in resize.yield");

@@ -60,8 +60,7 @@ struct KnownGeometry {
           getGeometry(e, checker, op, Tensor(e, op.getInput(), I8).getShape());
       if (checker.failed())
         return;
-      type = getTensorType(getOutputShape(axes),
-                           op.getType().getElementType());
+      type = getTensorType(getOutputShape(axes), op.getType().getElementType());
       copies = llvm::all_of(
           axes, [](AxisGeometry &axis) { return axis.copied.is(true); });
     });
@@ -74,7 +73,9 @@ struct KnownGeometry {
 };
 } // namespace
 
-RankedTensorType resize::inferResultType(ResizeOp op) { return KnownGeometry(op).type; }
+RankedTensorType resize::inferResultType(ResizeOp op) {
+  return KnownGeometry(op).type;
+}
 
 LogicalResult ResizeOp::verify() {
   Type element = getInput().getType().getElementType();
@@ -134,7 +135,8 @@ LogicalResult ResizeOp::reifyResultShapes(OpBuilder &builder,
   e.restoreInsertionPoint(builder.saveInsertionPoint());
   e.setListener(builder.getListener());
   Checker checker(e, Checker::Mode::CompileTimeOnly);
-  Exprs extents = getOutputShape(getGeometry(e, checker, *this, Tensor(e, getInput(), I8).getShape()));
+  Exprs extents = getOutputShape(
+      getGeometry(e, checker, *this, Tensor(e, getInput(), I8).getShape()));
   SmallVector<OpFoldResult> &shape = shapes.emplace_back();
   for (auto [extent, size] : llvm::zip_equal(extents, getType().getShape())) {
     if (ShapedType::isDynamic(size))

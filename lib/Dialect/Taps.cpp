@@ -17,8 +17,8 @@ struct Position {
 /// `(slope * i + offset) / unit`, exactly. The product may overflow, but the
 /// remainder can't, so it corrects an estimate of the quotient.
 static Position evaluateLine(Expr slope, Expr offset, Expr unit, Expr i) {
-  Expr estimate = (slope.to(F64) * i.to(F64) + offset.to(F64)) *
-                  (1.0 / unit.to(F64));
+  Expr estimate =
+      (slope.to(F64) * i.to(F64) + offset.to(F64)) * (1.0 / unit.to(F64));
   Expr whole = (estimate + 0.5).to(I64);
   Expr rest = slope * i + offset - whole * unit;
   Expr over = rest < 0;

@@ -35,7 +35,8 @@ bool Port::isStatic() const {
 static Port getPort(Type type, DictionaryAttr attrs,
                     function_ref<StringRef(unsigned)> getSymbol) {
   auto name = attrs ? attrs.getAs<StringAttr>(nameAttrName) : nullptr;
-  Port port = {name ? name.str() : "", getScalar(type).value_or(Scalar::I8), {}};
+  Port port = {
+      name ? name.str() : "", getScalar(type).value_or(Scalar::I8), {}};
   if (auto tensor = dyn_cast<RankedTensorType>(type))
     for (auto [axis, extent] : llvm::enumerate(tensor.getShape()))
       port.shape.push_back(ShapedType::isDynamic(extent)
@@ -48,8 +49,9 @@ static Signature readSignature(func::FuncOp main) {
   Signature signature;
   for (auto [i, type] : llvm::enumerate(main.getArgumentTypes()))
     signature.inputs.push_back(
-        getPort(type, main.getArgAttrDict(i),
-                [&](unsigned axis) { return getDimensionName(main, i, axis); }));
+        getPort(type, main.getArgAttrDict(i), [&](unsigned axis) {
+          return getDimensionName(main, i, axis);
+        }));
   for (auto [i, type] : llvm::enumerate(main.getResultTypes()))
     signature.outputs.push_back(
         getPort(type, main.getResultAttrDict(i), [](unsigned) { return ""; }));
@@ -64,15 +66,16 @@ LogicalResult Compiler::schedule() {
   PassManager manager(module.getContext());
   addFrontEndPasses(manager);
   if (options.target == Target::CPU)
-    manager.addPass(
-        createScheduleCPUPass({options.cpu, options.threads, options.vectorBits}));
+    manager.addPass(createScheduleCPUPass(
+        {options.cpu, options.threads, options.vectorBits}));
   else
     manager.addPass(createScheduleGPUPass());
   manager.addPass(createCSEPass());
   if (failed(manager.run(module)))
     return failure();
 
-  if (auto hostInputs = main->getAttrOfType<DenseI32ArrayAttr>(hostInputsAttrName)) {
+  if (auto hostInputs =
+          main->getAttrOfType<DenseI32ArrayAttr>(hostInputsAttrName)) {
     signature.hasStream = true;
     for (auto [i, port] : llvm::enumerate(signature.inputs))
       port.onHost = llvm::is_contained(hostInputs.asArrayRef(), int32_t(i));

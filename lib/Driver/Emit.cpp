@@ -27,8 +27,8 @@ static constexpr unsigned char emulatedBitcode[] = {
 #embed "runtime/emulated.bc"
 };
 
-/// The schedules have done the vectorizing and the unrolling. What remains is to
-/// share and hoist address arithmetic, at a fraction of the cost of -O2.
+/// The schedules have done the vectorizing and the unrolling. What remains is
+/// to share and hoist address arithmetic, at a fraction of the cost of -O2.
 static constexpr StringLiteral cleanUp =
     "globaldce,function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop-mssa(loop-rotate,licm),early-cse<memssa>,"
@@ -63,9 +63,10 @@ static llvm::Function *addEntry(llvm::Function *inner, const CPUTarget &cpu,
   SmallVector<llvm::Value *> arguments;
   for (unsigned i = 0; i < inner->arg_size(); ++i)
     arguments.push_back(
-        isPacked ? b.CreateLoad(b.getPtrTy(), b.CreateConstGEP1_32(
-                                                  b.getPtrTy(), entry->getArg(0), i))
-                 : cast<llvm::Value>(entry->getArg(i)));
+        isPacked
+            ? b.CreateLoad(b.getPtrTy(), b.CreateConstGEP1_32(
+                                             b.getPtrTy(), entry->getArg(0), i))
+            : cast<llvm::Value>(entry->getArg(i)));
   if (cpu.level > 1) {
     llvm::Value *status = b.CreateCall(
         module.getOrInsertFunction("resize_check_x86_level", b.getInt32Ty(),
@@ -81,7 +82,8 @@ static llvm::Function *addEntry(llvm::Function *inner, const CPUTarget &cpu,
   return entry;
 }
 
-std::optional<std::string> Compiler::emitCode(Convention convention, bool asText) {
+std::optional<std::string> Compiler::emitCode(Convention convention,
+                                              bool asText) {
   llvm::Expected<CPUTarget> cpu = CPUTarget::get(options.cpu);
   if (!cpu) {
     emitError(module.getLoc(), toString(cpu.takeError()));
@@ -110,8 +112,8 @@ std::optional<std::string> Compiler::emitCode(Convention convention, bool asText
   }
   SmallVector<llvm::GlobalValue *> entries;
   for (StringRef suffix : {"_run", "_shapes"})
-    entries.push_back(
-        addEntry(code->getFunction(options.name + suffix.str()), *cpu, convention));
+    entries.push_back(addEntry(code->getFunction(options.name + suffix.str()),
+                               *cpu, convention));
   auto internalize = [&] {
     for (llvm::GlobalValue &value : code->global_values())
       if (!value.isDeclaration() && !llvm::is_contained(entries, &value))
@@ -142,7 +144,8 @@ std::optional<std::string> Compiler::emitObject(Convention convention) {
 }
 
 /// Links with the clang of the environment that the compiler runs in.
-static llvm::Expected<std::string> linkShared(StringRef object, StringRef fileName) {
+static llvm::Expected<std::string> linkShared(StringRef object,
+                                              StringRef fileName) {
   llvm::ErrorOr<std::string> clang =
       llvm::sys::findProgramByName("clang", {RESIZE_CLANG_DIR});
   if (!clang)
@@ -153,7 +156,8 @@ static llvm::Expected<std::string> linkShared(StringRef object, StringRef fileNa
   SmallString<128> paths[2];
   llvm::FileRemover removers[2];
   for (auto [path, remover] : llvm::zip_equal(paths, removers)) {
-    if (std::error_code error = llvm::sys::fs::createTemporaryFile("resize", "o", path))
+    if (std::error_code error =
+            llvm::sys::fs::createTemporaryFile("resize", "o", path))
       return llvm::errorCodeToError(error);
     remover.setFile(path);
   }
@@ -164,9 +168,10 @@ static llvm::Expected<std::string> linkShared(StringRef object, StringRef fileNa
     return error;
   std::string soname = ("--soname=" + fileName).str();
   if (llvm::sys::ExecuteAndWait(
-          *clang, {*clang, "-shared", "-fuse-ld=lld", "-rtlib=compiler-rt",
-                   "-unwindlib=none", "-Wl,--as-needed,--no-undefined", "-Xlinker",
-                   soname, paths[0], "-lm", "-lomp", "-o", paths[1]}) != 0)
+          *clang,
+          {*clang, "-shared", "-fuse-ld=lld", "-rtlib=compiler-rt",
+           "-unwindlib=none", "-Wl,--as-needed,--no-undefined", "-Xlinker",
+           soname, paths[0], "-lm", "-lomp", "-o", paths[1]}) != 0)
     return llvm::createStringError("the linker failed");
   auto library = llvm::MemoryBuffer::getFile(paths[1]);
   if (!library)
@@ -176,8 +181,9 @@ static llvm::Expected<std::string> linkShared(StringRef object, StringRef fileNa
 
 std::optional<std::string> Compiler::emitSharedLibrary(StringRef fileName) {
   if (options.cpu == "aarch64") {
-    emitError(module.getLoc(), "a library for aarch64 can't be linked here; use "
-                               "--emit=obj and that machine's linker");
+    emitError(module.getLoc(),
+              "a library for aarch64 can't be linked here; use "
+              "--emit=obj and that machine's linker");
     return std::nullopt;
   }
   std::optional<std::string> object = emitObject(Convention::Plain);

@@ -107,7 +107,8 @@ std::string resize::getHeader(const Signature &signature,
   auto declare = [&](StringRef prefix, const Port &port) {
     std::string base = prefix.str() + toIdentifier(port.name);
     std::string name = base;
-    for (int i = 2; taken.contains(name) || taken.contains(name + "_shape"); ++i)
+    for (int i = 2; taken.contains(name) || taken.contains(name + "_shape");
+         ++i)
       name = base + std::to_string(i);
     taken.insert(name);
     taken.insert(name + "_shape");
@@ -137,6 +138,7 @@ std::string resize::getHeader(const Signature &signature,
       llvm::join(shapes, ",\n    "), llvm::join(run, ",\n    "),
       signature.hasStream
           ? " The work is queued on `stream`, a CUstream or cudaStream_t of\n"
-            " * the device's primary context, and may still be running on return."
+            " * the device's primary context, and may still be running on "
+            "return."
           : "");
 }

@@ -44,8 +44,8 @@ llvm::Expected<std::unique_ptr<LoadedModel>> LoadedModel::load(StringRef object,
               .moveInto(model->jit))
     return error;
   model->jit->getMainJITDylib().addGenerator(std::make_unique<OwnSymbols>());
-  if (llvm::Error error =
-          model->jit->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)))
+  if (llvm::Error error = model->jit->addObjectFile(
+          llvm::MemoryBuffer::getMemBufferCopy(object)))
     return error;
   for (auto [function, suffix] :
        {std::pair(&model->shapes, "_shapes"), {&model->run, "_run"}}) {

@@ -42,8 +42,8 @@ void resize::addFrontEndPasses(OpPassManager &manager) {
 void resize::buildCPUPipeline(OpPassManager &manager,
                               const CPUPipelineOptions &options) {
   addFrontEndPasses(manager);
-  manager.addPass(
-      createScheduleCPUPass({options.cpu, options.threads, options.vectorBits}));
+  manager.addPass(createScheduleCPUPass(
+      {options.cpu, options.threads, options.vectorBits}));
   manager.addPass(createCSEPass());
   manager.addPass(createLowerHostPass());
 }
@@ -67,11 +67,12 @@ void resize::registerPasses() {
 }
 
 void resize::registerDialects(DialectRegistry &registry) {
-  registry.insert<ResizeDialect, arith::ArithDialect, cf::ControlFlowDialect,
-                  complex::ComplexDialect, func::FuncDialect, gpu::GPUDialect,
-                  linalg::LinalgDialect, LLVM::LLVMDialect, math::MathDialect,
-                  memref::MemRefDialect, NVVM::NVVMDialect, omp::OpenMPDialect,
-                  scf::SCFDialect, tensor::TensorDialect, vector::VectorDialect>();
+  registry
+      .insert<ResizeDialect, arith::ArithDialect, cf::ControlFlowDialect,
+              complex::ComplexDialect, func::FuncDialect, gpu::GPUDialect,
+              linalg::LinalgDialect, LLVM::LLVMDialect, math::MathDialect,
+              memref::MemRefDialect, NVVM::NVVMDialect, omp::OpenMPDialect,
+              scf::SCFDialect, tensor::TensorDialect, vector::VectorDialect>();
   registerBuiltinDialectTranslation(registry);
   registerGPUDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);

@@ -68,7 +68,8 @@ void Reporter::inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {
   };
   for (auto [name, type] : llvm::zip(node->output(), types)) {
     const onnx::TypeProto *other = stored.lookup(&name);
-    std::optional<Dimensions> old = other ? getDimensions(*other) : std::nullopt;
+    std::optional<Dimensions> old =
+        other ? getDimensions(*other) : std::nullopt;
     std::optional<Dimensions> shape = getDimensions(type);
     if (old && shape && !llvm::equal(*old, *shape, compatible) &&
         warningsLeft-- > 0)
@@ -78,7 +79,8 @@ void Reporter::inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {
   }
 }
 
-void Extractor::resized(Emitter &outer, ResizeOp op, ArrayRef<AxisGeometry> axes,
+void Extractor::resized(Emitter &outer, ResizeOp op,
+                        ArrayRef<AxisGeometry> axes,
                         const ResizeSummary &summary) {
   const onnx::NodeProto &node = *imported.nodes.lookup(op);
   if ((node.name() != name && node.output(0) != name) || ++matches > 1)
@@ -155,9 +157,10 @@ std::optional<Model::Folded> Model::fold(StringRef node) const {
   if (extractor.matches == 1)
     return Folded{std::move(extractor.module), std::move(reporter.summaries)};
 
-  auto names = llvm::map_range(
-      reporter.summaries,
-      [](const ResizeSummary &summary) { return quote(summary.node); });
+  auto names =
+      llvm::map_range(reporter.summaries, [](const ResizeSummary &summary) {
+        return quote(summary.node);
+      });
   emitError(UnknownLoc::get(context),
             extractor.matches ? "more than one" : "no")
       << " Resize has the name or output " << quote(node) << "; the model has "

@@ -17,7 +17,9 @@ namespace mlir::resize {
 using namespace mlir;
 using namespace mlir::resize;
 
-static bool readsOnlyShape(NodeOp op) { return op.is("Shape") || op.is("Size"); }
+static bool readsOnlyShape(NodeOp op) {
+  return op.is("Shape") || op.is("Size");
+}
 
 void Folder::markShapeCode(Operation *root) {
   auto isDemanded = [&](Value value) { return demanded.contains(value); };
@@ -120,8 +122,8 @@ bool Folder::shouldScalarize(NodeOp op, ArrayRef<Tensor> operands,
   Scalar result = definition.outputs[0].type;
   bool allListed = true;
   bool isShapeCode = result == Scalar::I64 || result == Scalar::Bool;
-  for (const Tensor &operand : operands.take_front(
-           op.is("CastLike") ? 1 : operands.size())) {
+  for (const Tensor &operand :
+       operands.take_front(op.is("CastLike") ? 1 : operands.size())) {
     if (!operand)
       continue;
     if (!isSmall(operand.getShape(), operand.getType()) ||
@@ -230,8 +232,8 @@ LogicalResult Folder::run() {
     return function.emitError("shapes are folded only in a function of one "
                               "block");
   // Other ops expect the types that they were given.
-  bool isCalled = !SymbolTable::symbolKnownUseEmpty(function,
-                                                    function->getParentOp());
+  bool isCalled =
+      !SymbolTable::symbolKnownUseEmpty(function, function->getParentOp());
   SmallVector<std::pair<OpOperand *, Type>> foreignUses;
   function.walk([&](Operation *op) {
     if (!isa<NodeOp, ResizeOp, YieldOp, tensor::DimOp>(op) &&

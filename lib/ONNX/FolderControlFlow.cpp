@@ -67,7 +67,8 @@ Folder::Fact Folder::join(const Fact &a, const Fact &b) {
     return {UnrankedTensorType::get(tensor.getElementType())};
   Exprs shape;
   for (auto [x, y] : llvm::zip_equal(a.shape, b.shape))
-    shape.push_back(x.getValue() == y.getValue() && x.isSame(y) ? x : unknown());
+    shape.push_back(x.getValue() == y.getValue() && x.isSame(y) ? x
+                                                                : unknown());
   return {getTensorType(shape, tensor.getElementType()), shape};
 }
 
@@ -107,13 +108,15 @@ void Folder::widenCarried(NodeOp op, MutableArrayRef<Fact> arguments) {
     Operation *trial = e.clone(*op);
     Region &body = trial->getRegion(0);
     markShapeCode(trial);
-    bool ran = trials <= trialDepthLimit && succeeded(foldBody(body, arguments));
+    bool ran =
+        trials <= trialDepthLimit && succeeded(foldBody(body, arguments));
     for (auto [fact, output] :
          llvm::zip(arguments.drop_front(2), getOutputs(body).drop_front())) {
       auto tensor = dyn_cast<TensorType>(fact.type);
-      Fact joint = tensor ? join(fact, ran ? getFact(output)
-                                           : Fact{getUnknownType(e.getContext())})
-                          : Fact{getUnknownType(e.getContext())};
+      Fact joint = tensor
+                       ? join(fact, ran ? getFact(output)
+                                        : Fact{getUnknownType(e.getContext())})
+                       : Fact{getUnknownType(e.getContext())};
       changed |= joint.type != fact.type ||
                  !llvm::equal(joint.shape, fact.shape, [](Expr a, Expr b) {
                    return a.getValue() == b.getValue();

@@ -155,8 +155,8 @@ Operation *Importer::importOpaque(NodeProto &node, ArrayRef<Value> inputs) {
 
   std::vector<onnx::TypeProto> inferred;
   try {
-    inferred = inferTypes(
-        op, llvm::map_to_vector(op.getOperandTypes(), exportType));
+    inferred =
+        inferTypes(op, llvm::map_to_vector(op.getOperandTypes(), exportType));
   } catch (const std::exception &) {
     // Folding sees more, and reports the fault if there still is one.
     inferred.resize(types.size());
@@ -178,8 +178,8 @@ void Importer::importNode(NodeProto &node) {
 
   Operation *op = nullptr;
   if (isResize(node)) {
-    ResizeOp resize = importResize(b, node, getOpset(*model, ""), inputs,
-                                   fractionalCorners);
+    ResizeOp resize =
+        importResize(b, node, getOpset(*model, ""), inputs, fractionalCorners);
     if (failed(resize.verify()))
       throw Reported();
     if (RankedTensorType type = inferResultType(resize))
@@ -209,9 +209,10 @@ SmallVector<Value> Importer::importGraph(GraphProto &graph, Block &block) {
   for (const onnx::ValueInfoProto &input : graph.input()) {
     Value known = scope.values.lookup(input.name());
     if (!known || isa<BlockArgument>(known))
-      define(input.name(),
-             block.addArgument(importType(context, input.type()),
-                               getInputLocation(b.getStringAttr(input.name()))));
+      define(
+          input.name(),
+          block.addArgument(importType(context, input.type()),
+                            getInputLocation(b.getStringAttr(input.name()))));
   }
   for (NodeProto &node : *graph.mutable_node())
     importNode(node);

@@ -13,7 +13,8 @@ static void requireKind(const AttributeProto &attr,
   if (attr.type() != kind)
     throw ModelError(attr.name() + " has type " +
                      AttributeProto::AttributeType_Name(attr.type()) +
-                     "; it must be " + AttributeProto::AttributeType_Name(kind));
+                     "; it must be " +
+                     AttributeProto::AttributeType_Name(kind));
 }
 
 /// Reads one of the enumerators up to `last`.
@@ -87,8 +88,9 @@ static bool readEarlyAttribute(const AttributeProto &attr, ResizeOp op,
   OpBuilder b(op);
   auto type = RankedTensorType::get(attr.floats_size(), b.getF32Type());
   op.getScalesMutable().assign(b.create<arith::ConstantOp>(
-      op.getLoc(), DenseElementsAttr::get(
-                       type, ArrayRef(attr.floats().data(), type.getNumElements()))));
+      op.getLoc(),
+      DenseElementsAttr::get(
+          type, ArrayRef(attr.floats().data(), type.getNumElements()))));
   return true;
 }
 
@@ -116,13 +118,15 @@ ResizeOp resize::importResize(ImplicitLocOpBuilder &b,
   size_t most = !isEarly ? 4 : opset < 9 ? 1 : 2;
   if (inputs.empty() || !inputs[0] || inputs.size() > most ||
       node.output_size() != 1)
-    throw ModelError(subject + " takes the data and at most " + Twine(most - 1) +
-                     " more inputs, and has one output");
+    throw ModelError(subject + " takes the data and at most " +
+                     Twine(most - 1) + " more inputs, and has one output");
   for (Value input : inputs)
     if (input && !isa<TensorType>(input.getType()))
       throw ModelError(subject + " takes only tensors");
 
-  auto input = [&](size_t i) { return i < inputs.size() ? inputs[i] : Value(); };
+  auto input = [&](size_t i) {
+    return i < inputs.size() ? inputs[i] : Value();
+  };
   Type type = UnrankedTensorType::get(getElementTypeOrSelf(inputs[0]));
   auto op = b.create<ResizeOp>(
       type, inputs[0], isEarly ? Value() : input(1), input(isEarly ? 1 : 2),

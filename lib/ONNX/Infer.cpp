@@ -40,7 +40,8 @@ resize::inferTypes(NodeOp op, SmallVector<onnx::TypeProto> inputs) {
       *node.add_attribute() = exportAttribute(attr);
 
   schema->Verify(node);
-  onnx::shape_inference::InferenceContextImpl context(node, types, data, {}, onnx::ShapeInferenceOptions());
+  onnx::shape_inference::InferenceContextImpl context(
+      node, types, data, {}, onnx::ShapeInferenceOptions());
   schema->GetTypeAndShapeInferenceFunction()(context);
   return std::move(context.allOutputTypes_);
 }

@@ -21,8 +21,9 @@ using onnx::ModelProto;
 using onnx::NodeProto;
 
 [[noreturn]] static void refuseNesting() {
-  throw ModelError("subgraphs and functions are nested deeper than the limit, " +
-                   Twine(nestingLimit));
+  throw ModelError(
+      "subgraphs and functions are nested deeper than the limit, " +
+      Twine(nestingLimit));
 }
 
 /// libonnx's parser recurses without a limit of its own.
@@ -50,7 +51,8 @@ static void parseText(StringRef text, ModelProto &model) {
   onnx::OnnxParser parser(terminated.c_str());
   onnx::Common::Status status = parser.Parse(model);
   if (status.IsOK() && !parser.EndOfInput())
-    throw ModelError("there is more text after the model, at " + parser.GetCurrentPos());
+    throw ModelError("there is more text after the model, at " +
+                     parser.GetCurrentPos());
   if (!status.IsOK())
     throw ModelError("not an ONNX model: it is text, but not ONNX's syntax: " +
                      StringRef(status.ErrorMessage()).take_front(500));
@@ -143,10 +145,9 @@ static void readExternalData(onnx::TensorProto &tensor,
     if (entry.key() == "location")
       location = entry.value();
     else if ((entry.key() == "offset" || entry.key() == "length") &&
-             !llvm::to_integer(entry.value(),
-                               entry.key() == "offset" ? offset
-                                                       : length.emplace(),
-                               10))
+             !llvm::to_integer(
+                 entry.value(),
+                 entry.key() == "offset" ? offset : length.emplace(), 10))
       throw ModelError(subject + " has the " + entry.key() + " " +
                        quote(entry.value()));
   }
@@ -160,8 +161,10 @@ static void readExternalData(onnx::TensorProto &tensor,
     file = onnx::checker::open_external_data(
         folder.empty() ? "." : folder.str(), location, tensor.name(), true);
   } catch (const std::exception &error) {
-    throw ModelError(subject + " is missing, or isn't a plain file inside the "
-                               "model's folder: " + error.what());
+    throw ModelError(subject +
+                     " is missing, or isn't a plain file inside the "
+                     "model's folder: " +
+                     error.what());
   }
   auto close = llvm::make_scope_exit([&] { llvm::sys::fs::closeFile(file); });
 

@@ -11,7 +11,8 @@ using namespace mlir::resize;
 using enum Scalar;
 
 static DenseElementsAttr getList(Emitter &e, Scalar type, ArrayRef<Expr> list) {
-  return getDenseAttr(RankedTensorType::get(list.size(), e.getType(type)), list);
+  return getDenseAttr(RankedTensorType::get(list.size(), e.getType(type)),
+                      list);
 }
 
 static bool isStatic(const AxisGeometry &axis) {
@@ -29,7 +30,8 @@ static bool isWhole(const AxisGeometry &axis) {
 static bool othersAgree(float scale, const AxisGeometry &axis) {
   int64_t n = axis.input.getInt();
   double m = axis.output.getInt();
-  return std::floor(float(n) * scale) == m && std::floor(double(n) * scale) == m;
+  return std::floor(float(n) * scale) == m &&
+         std::floor(double(n) * scale) == m;
 }
 
 namespace {
@@ -59,8 +61,8 @@ static Fit getFit(Emitter &e, ResizeOp op, const AxisGeometry &axis,
   Expr same;
   e.dryRun([&] {
     same = e.reduce(axis.output.to(Index), Expr(true), [&](Expr i, Expr all) {
-      return all & (getNearestIndex(op, axis, i) ==
-                    getNearestIndex(op, other, i));
+      return all &
+             (getNearestIndex(op, axis, i) == getNearestIndex(op, other, i));
     });
   });
   return same.is(true) ? Fit::SameSamples : Fit::SameSize;
@@ -115,11 +117,13 @@ bool Search::useSizes() {
     if (op.getCoordinates() == Coordinates::tf_crop_and_resize && op.getRoi()) {
       if (!found.roi)
         return false;
-      for (Expr AxisGeometry::*bound : {&AxisGeometry::start, &AxisGeometry::end})
+      for (Expr AxisGeometry::*bound :
+           {&AxisGeometry::start, &AxisGeometry::end})
         for (int64_t index : kept)
           roi.push_back(axes[index].*bound);
     }
-    found.roi = getList(e, roi.empty() ? F32 : *getScalar(found.roi.getType()), roi);
+    found.roi =
+        getList(e, roi.empty() ? F32 : *getScalar(found.roi.getType()), roi);
     found.axes = kept;
   }
   found.scales = getList(e, F32, {});
@@ -160,8 +164,10 @@ ConstantParameters resize::getConstantParameters(Emitter &e, ResizeOp op) {
   auto getKnown = [&](Value value, Scalar type) {
     return value ? getConstantValue(value) : getList(e, type, {});
   };
-  return {getKnown(op.getRoi(), F32), getKnown(op.getScales(), F32),
-          getKnown(op.getSizes(), I64), {}};
+  return {getKnown(op.getRoi(), F32),
+          getKnown(op.getScales(), F32),
+          getKnown(op.getSizes(), I64),
+          {}};
 }
 
 ConstantParameters resize::findConstantParameters(Emitter &e, ResizeOp op,

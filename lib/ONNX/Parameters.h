@@ -21,7 +21,8 @@ struct ConstantParameters {
 ConstantParameters getConstantParameters(Emitter &e, ResizeOp op);
 
 /// Finds constants, valid at `opset`, that mean what the op's parameters do and
-/// that give the same sizes to a runtime which multiplies in float32 or float64.
+/// that give the same sizes to a runtime which multiplies in float32 or
+/// float64.
 ConstantParameters findConstantParameters(Emitter &e, ResizeOp op,
                                           ArrayRef<AxisGeometry> axes,
                                           int64_t opset);

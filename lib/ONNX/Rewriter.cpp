@@ -28,7 +28,8 @@ void ModelRewriter::inlined(Operation *op, StringRef branch) {
   getFinding(op).branch = branch;
 }
 
-void ModelRewriter::resized(Emitter &e, ResizeOp op, ArrayRef<AxisGeometry> axes,
+void ModelRewriter::resized(Emitter &e, ResizeOp op,
+                            ArrayRef<AxisGeometry> axes,
                             const ResizeSummary &) {
   getFinding(op).given = getConstantParameters(e, op);
   getFinding(op).parameters =
@@ -112,11 +113,12 @@ static std::vector<std::unique_ptr<NodeProto>> takeNodes(GraphProto &graph) {
 }
 
 /// Moves the contents of an If's branch out to `graph`, and returns its nodes.
-ModelRewriter::Nodes ModelRewriter::liftBranch(GraphProto &graph,
-                                               NodeProto &node, StringRef name) {
-  GraphProto &branch = *llvm::find_if(*node.mutable_attribute(), [&](auto &attr) {
-                          return attr.name() == name && attr.has_g();
-                        })->mutable_g();
+ModelRewriter::Nodes
+ModelRewriter::liftBranch(GraphProto &graph, NodeProto &node, StringRef name) {
+  GraphProto &branch =
+      *llvm::find_if(*node.mutable_attribute(), [&](auto &attr) {
+         return attr.name() == name && attr.has_g();
+       })->mutable_g();
   // Sibling graphs may share names; those that move must not.
   llvm::StringMap<std::string> renamed;
   forEachDefinition(branch, [&](std::string &local) {
@@ -178,8 +180,8 @@ void ModelRewriter::rewriteNodes(GraphProto &graph, Nodes nodes,
   }
 }
 
-/// Resize nodes stay, so that their names do, and so do nodes of unknown effect.
-/// So do weights that were unused to begin with.
+/// Resize nodes stay, so that their names do, and so do nodes of unknown
+/// effect. So do weights that were unused to begin with.
 void ModelRewriter::removeDeadCode(GraphProto &graph,
                                    const llvm::StringSet<> &spare) {
   llvm::StringSet<> live = spare;

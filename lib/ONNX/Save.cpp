@@ -33,8 +33,8 @@ static void moveOut(ArrayRef<TensorProto *> tensors, StringRef location,
   for (TensorProto *tensor : tensors) {
     // Runtimes map large tensors, which needs whole pages.
     size_t length = tensor->raw_data().size();
-    os.write_zeros(
-        llvm::offsetToAlignment(os.tell(), llvm::Align(length > 65536 ? 4096 : 16)));
+    os.write_zeros(llvm::offsetToAlignment(
+        os.tell(), llvm::Align(length > 65536 ? 4096 : 16)));
     tensor->clear_external_data();
     for (auto [key, value] : {std::pair("location", location.str()),
                               {"offset", std::to_string(os.tell())},
@@ -61,7 +61,8 @@ struct StreamAdaptor : google::protobuf::io::CopyingOutputStream {
 } // namespace
 
 static constexpr StringLiteral tooLarge =
-    "the model is past Protobuf's limit of 2 GiB with its data inside; write it "
+    "the model is past Protobuf's limit of 2 GiB with its data inside; write "
+    "it "
     "to an .onnx file with resize-compile --emit=onnx";
 
 static llvm::Error write(const onnx::ModelProto &model, bool asText,

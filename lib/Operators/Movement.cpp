@@ -100,9 +100,9 @@ static void defineSlice(Node &node) {
     Expr step = clamp(stride, -(int64_t(1) << 61), int64_t(1) << 61);
     Expr forward = step > 0;
     Expr last = select(forward, length, length - 1);
-    Expr first = begin.is(0) ? min(select(forward, 0, last), 0)
-                             : clamp(select(begin < 0, begin + length, begin),
-                                     0, last);
+    Expr first = begin.is(0)
+                     ? min(select(forward, 0, last), 0)
+                     : clamp(select(begin < 0, begin + length, begin), 0, last);
     Expr stop =
         clamp(select(end < 0, end + length, end), select(forward, 0, -1), last);
     Expr distance = select(forward, stop - first, first - stop);
@@ -151,7 +151,9 @@ static Expr readJoined(Emitter &e, ArrayRef<Tensor> parts, Indices offsets,
   size_t half = parts.size() / 2;
   return chooseByBounds(
       e, index[axis] < offsets[half],
-      [&] { return readJoined(e, parts.take_front(half), offsets, axis, index); },
+      [&] {
+        return readJoined(e, parts.take_front(half), offsets, axis, index);
+      },
       [&] {
         return readJoined(e, parts.drop_front(half), offsets.drop_front(half),
                           axis, index);
@@ -276,9 +278,8 @@ static void defineRange(Node &node) {
   Expr delta = node[2][0];
   node.require(delta != 0, "delta is 0, a division by zero");
   Expr count = ceil((node[1][0].to(F64) - start.to(F64)) / delta.to(F64));
-  node.define(max(count.to(Index), 0), type, [=](Indices index) {
-    return start + index[0].to(type) * delta;
-  });
+  node.define(max(count.to(Index), 0), type,
+              [=](Indices index) { return start + index[0].to(type) * delta; });
 }
 
 void resize::addMovementRules(Rules &rules) {

@@ -118,9 +118,9 @@ bool Node::requireSameType(ArrayRef<Tensor> tensors) {
 }
 
 bool Node::requireOneElement(const Tensor &tensor, StringRef name) {
-  return !tensor || require(tensor.size() == 1,
-                            name + " has {} elements; it must have one",
-                            tensor.size());
+  return !tensor ||
+         require(tensor.size() == 1,
+                 name + " has {} elements; it must have one", tensor.size());
 }
 
 Exprs Node::broadcast(ArrayRef<ArrayRef<Expr>> shapes) {

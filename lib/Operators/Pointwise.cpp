@@ -27,11 +27,12 @@ static void definePointwise(Node &node, ArrayRef<Tensor> inputs, Scalar type,
   if (node.op.lookupInt("broadcast", 0) != 0)
     return node.decline("the broadcast attribute predates opset 7");
   Exprs shape = node.broadcast(shapes);
-  node.define(shape, type, [=, inputs = llvm::to_vector<2>(inputs)](Args index) {
-    return formula(llvm::map_to_vector(inputs, [&](const Tensor &input) {
-      return readBroadcast(input, shape, index);
-    }));
-  });
+  node.define(
+      shape, type, [=, inputs = llvm::to_vector<2>(inputs)](Args index) {
+        return formula(llvm::map_to_vector(inputs, [&](const Tensor &input) {
+          return readBroadcast(input, shape, index);
+        }));
+      });
 }
 
 namespace {
@@ -43,10 +44,10 @@ static Rule uniform(size_t required, Domain domain, Formula formula,
                     std::optional<Scalar> result = std::nullopt) {
   return {required, [=, formula = std::move(formula)](Node &node) {
             Scalar type = node[0].getType();
-            node.require(domain == Domain::Any ||
-                             (domain == Domain::Floats ? isFloat(type)
-                                                       : type == Bool),
-                         "inputs can't be " + nameOf(type));
+            node.require(
+                domain == Domain::Any ||
+                    (domain == Domain::Floats ? isFloat(type) : type == Bool),
+                "inputs can't be " + nameOf(type));
             if (node.requireSameType(node.operands))
               definePointwise(node, node.operands, result.value_or(type),
                               formula);
@@ -235,13 +236,12 @@ void resize::addPointwiseRules(Rules &rules) {
   rules["Pow"] = {2, definePow};
   rules["Clip"] = {1, defineClip};
   rules["Where"] = {3, defineWhere};
-  rules["Cast"] = {1, [](Node &node) {
-                     defineCast(node, getScalarForDataType(
-                                          node.op.lookupInt("to", 0)));
-                   }};
-  rules["CastLike"] = {2, [](Node &node) {
-                         defineCast(node, node[1].getType());
-                       }};
+  rules["Cast"] = {
+      1, [](Node &node) {
+        defineCast(node, getScalarForDataType(node.op.lookupInt("to", 0)));
+      }};
+  rules["CastLike"] = {2,
+                       [](Node &node) { defineCast(node, node[1].getType()); }};
   rules["QuantizeLinear"] = {2, defineQuantize};
   rules["DequantizeLinear"] = {2, defineDequantize};
 }

@@ -57,20 +57,19 @@ static void defineReduce(Node &node, Expr (*combine)(Expr, Expr),
       node.getAxes(1, x.getRank()).value_or(SmallVector<int64_t>());
   if (axes.empty() && node.op.lookupInt("noop_with_empty_axes", 0) == 0)
     axes = llvm::to_vector(llvm::seq(x.getRank()));
-  defineReduction(
-      node, axes, x.getType(),
-      [=, &e = node.e](Expr count, function_ref<Expr(Expr)> read) {
-        // Unrolled, shape code stays a formula of its extents.
-        if (x.isListed() && !count.is(0)) {
-          Expr total = read(0);
-          for (int64_t i = 1; i < count.getInt(); ++i)
-            total = combine(total, read(i));
-          return total;
-        }
-        return e.reduce(count, identity, [&](Expr i, Expr total) {
-          return combine(total, read(i));
-        });
-      });
+  defineReduction(node, axes, x.getType(),
+                  [=, &e = node.e](Expr count, function_ref<Expr(Expr)> read) {
+                    // Unrolled, shape code stays a formula of its extents.
+                    if (x.isListed() && !count.is(0)) {
+                      Expr total = read(0);
+                      for (int64_t i = 1; i < count.getInt(); ++i)
+                        total = combine(total, read(i));
+                      return total;
+                    }
+                    return e.reduce(count, identity, [&](Expr i, Expr total) {
+                      return combine(total, read(i));
+                    });
+                  });
 }
 
 static void defineArgMax(Node &node) {

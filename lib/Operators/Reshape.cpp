@@ -43,9 +43,8 @@ static void defineReshaped(Node &node, ArrayRef<Expr> shape) {
   };
   SmallVector<size_t> from = nonUnit(x.getShape());
   SmallVector<size_t> to = nonUnit(shape);
-  bool movesOnlyUnits = llvm::equal(from, to, [&](size_t a, size_t b) {
-    return x.dim(a).isSame(shape[b]);
-  });
+  bool movesOnlyUnits = llvm::equal(
+      from, to, [&](size_t a, size_t b) { return x.dim(a).isSame(shape[b]); });
   if (!movesOnlyUnits)
     return node.define(
         shape, x.getType(),

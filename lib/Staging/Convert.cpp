@@ -83,9 +83,9 @@ Expr Expr::to(Scalar target) const {
     return to(F32).to(target);
   Expr source = *this;
   if (isFloat(type) && isInteger(target)) {
-    Scalar wide = target == U64                           ? U64
+    Scalar wide = target == U64                          ? U64
                   : sizeOf(target) == 8 || target == U32 ? I64
-                                                          : I32;
+                                                         : I32;
     if (wide != target)
       return to(wide).to(target);
     source = clampToRange(source, target);
@@ -102,8 +102,8 @@ Expr Expr::to(Scalar target) const {
     else if (target == F64)
       result.real = type == U64 ? double(uint64_t(integer)) : double(integer);
     else if (isFloat(type))
-      result.integer = target == U64 ? int64_t(uint64_t(source.real))
-                                     : int64_t(source.real);
+      result.integer =
+          target == U64 ? int64_t(uint64_t(source.real)) : int64_t(source.real);
     else if (isUnsigned(target))
       result.integer = integer & llvm::maxUIntN(bits);
     else

@@ -97,9 +97,9 @@ Exprs Emitter::loop(Expr begin, Expr end, Expr step, ArrayRef<Expr> state,
   if (dry)
     return unknownLike(state);
   SmallVector<Value> bounds = materialize({begin, end, step});
-  auto op = create<scf::ForOp>(bounds[0], bounds[1], bounds[2],
-                               materialize(state),
-                               [](OpBuilder &, Location, Value, ValueRange) {});
+  auto op =
+      create<scf::ForOp>(bounds[0], bounds[1], bounds[2], materialize(state),
+                         [](OpBuilder &, Location, Value, ValueRange) {});
   InsertionGuard guard(*this);
   setInsertionPointToStart(op.getBody());
   yieldLike(

@@ -18,11 +18,11 @@ struct ScalarInfo {
 } // namespace
 
 static constexpr ScalarInfo scalars[] = {
-    {"bool", 1},      {"int8", 1},        {"int16", 2},   {"int32", 4},
-    {"int64", 8},     {"index", 8},       {"uint8", 1},   {"uint16", 2},
-    {"uint32", 4},    {"uint64", 8},      {"float16", 2}, {"bfloat16", 2},
-    {"float32", 4},   {"float64", 8},     {"complex64", 8},
-    {"complex128", 16}, {"pointer", 8}};
+    {"bool", 1},    {"int8", 1},    {"int16", 2},     {"int32", 4},
+    {"int64", 8},   {"index", 8},   {"uint8", 1},     {"uint16", 2},
+    {"uint32", 4},  {"uint64", 8},  {"float16", 2},   {"bfloat16", 2},
+    {"float32", 4}, {"float64", 8}, {"complex64", 8}, {"complex128", 16},
+    {"pointer", 8}};
 
 int64_t resize::sizeOf(Scalar type) { return scalars[unsigned(type)].size; }
 

@@ -23,8 +23,9 @@ static Expr getExtent(Emitter &e, Value value, int64_t axis) {
     return getExtent(e, op.getSource(), axis);
   if (auto reshape = value.getDefiningOp<tensor::ReshapeOp>())
     return Tensor(e, reshape.getShape())[axis].to(Scalar::Index);
-  return e.emit(Scalar::Index,
-                [&]() -> Value { return e.create<tensor::DimOp>(value, axis); });
+  return e.emit(Scalar::Index, [&]() -> Value {
+    return e.create<tensor::DimOp>(value, axis);
+  });
 }
 
 Tensor::Tensor(Emitter &emitter, Value tensor, Scalar type)
@@ -52,7 +53,8 @@ bool Tensor::isListed() const {
          (getConstant(value) || value.getDefiningOp<tensor::FromElementsOp>());
 }
 
-Expr resize::readElement(DenseElementsAttr attr, Scalar type, int64_t position) {
+Expr resize::readElement(DenseElementsAttr attr, Scalar type,
+                         int64_t position) {
   if (type == Scalar::Bool)
     return attr.getValues<bool>()[position];
   const char *data =
@@ -66,8 +68,8 @@ Expr Tensor::at(ArrayRef<Expr> index) const {
   bool known = value && !isComplex(type);
   int64_t position = 0;
   for (auto [i, extent] : llvm::zip_equal(index, shape)) {
-    known = known && i.isConstant() && extent.isConstant() &&
-            i.getInt() >= 0 && i.getInt() < extent.getInt();
+    known = known && i.isConstant() && extent.isConstant() && i.getInt() >= 0 &&
+            i.getInt() < extent.getInt();
     position = known ? position * extent.getInt() + i.getInt() : 0;
   }
   if (known) {
@@ -142,16 +144,15 @@ Tensor resize::generate(Emitter &e, ArrayRef<Expr> shape, Scalar type,
       [&](OpBuilder &, Location, ValueRange) {
         Exprs index;
         for (auto [axis, extent] : llvm::enumerate(shape))
-          index.push_back(extent.is(1)
-                              ? 0
-                              : e.wrap(e.create<linalg::IndexOp>(axis)));
+          index.push_back(
+              extent.is(1) ? 0 : e.wrap(e.create<linalg::IndexOp>(axis)));
         e.create<linalg::YieldOp>(e.materialize(element(index).to(type)));
       });
   return {e, op.getResult(0), type, shape};
 }
 
-DenseElementsAttr resize::evaluate(Emitter &e, ArrayRef<Expr> shape, Scalar type,
-                                   ElementFn element) {
+DenseElementsAttr resize::evaluate(Emitter &e, ArrayRef<Expr> shape,
+                                   Scalar type, ElementFn element) {
   RankedTensorType result = getTensorType(shape, e.getType(type));
   if (!result.hasStaticShape() || isComplex(type) ||
       result.getNumElements() > Emitter::evaluationLimit)

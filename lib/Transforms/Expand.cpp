@@ -57,7 +57,8 @@ private:
   void dropSignedness(Value value);
   void bindArguments();
   LogicalResult expandOp(Operation *op);
-  LogicalResult getOperands(ArrayRef<Value> values, SmallVector<Tensor> &tensors);
+  LogicalResult getOperands(ArrayRef<Value> values,
+                            SmallVector<Tensor> &tensors);
   Tensor getTensor(Value value);
   Tensor lower(const Definition &output, const Tensor &first);
 
@@ -105,7 +106,8 @@ void Expander::bindArguments() {
     Tensor tensor = getTensor(argument);
     Exprs shape(tensor.getShape());
     for (auto [axis, extent] : llvm::enumerate(shape)) {
-      StringRef name = getDimensionName(function, argument.getArgNumber(), axis);
+      StringRef name =
+          getDimensionName(function, argument.getArgNumber(), axis);
       if (name.empty() || extent.isConstant())
         continue;
       Expr first = named.try_emplace(name, extent).first->second;

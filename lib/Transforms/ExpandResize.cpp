@@ -57,7 +57,8 @@ static Tensor resampleComplex(Emitter &e, ResizeOp op, const Tensor &input,
   Tensor parts =
       generate(e, withParts(input.getShape(), 2), real, [&](Indices index) {
         Value number = input.at(index.drop_back()).getValue();
-        return select(index.back() == 0, e.wrap(e.create<complex::ReOp>(number)),
+        return select(index.back() == 0,
+                      e.wrap(e.create<complex::ReOp>(number)),
                       e.wrap(e.create<complex::ImOp>(number)));
       });
   parts = resample(e, op, parts, axes, withParts(shape, 2));
@@ -108,8 +109,9 @@ Tensor resize::expandResize(Emitter &e, Checker &checker, ResizeOp op,
                             ArrayRef<Tensor> operands) {
   const Tensor &input = operands[0];
   Scalar type = input.getType();
-  SmallVector<AxisGeometry> axes = getGeometry(
-      e, checker, op, input.getShape(), {operands[1], operands[2], operands[3]});
+  SmallVector<AxisGeometry> axes =
+      getGeometry(e, checker, op, input.getShape(),
+                  {operands[1], operands[2], operands[3]});
   if (checker.failed())
     return {};
   Exprs shape = getOutputShape(axes);

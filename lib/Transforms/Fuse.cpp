@@ -99,7 +99,8 @@ Value Fuser::narrow(ResampleOp op, ArrayRef<std::optional<Window>> windows) {
   }
 
   Value source = op.getInput();
-  if (llvm::any_of(untouched, [](auto &window) { return window.has_value(); })) {
+  if (llvm::any_of(untouched,
+                   [](auto &window) { return window.has_value(); })) {
     for (auto [axis, window] : llvm::enumerate(untouched))
       if (window)
         shape[axis] = inputShape[axis] = window->count;
@@ -148,16 +149,16 @@ void Fuser::claim(GenericOp generic, ExtractOp read, bool trustGuards) {
     Expr length = result.dim(axis);
     const int64_t *table = llvm::find(op.getAxes(), axis);
     bool isResampled = table != op.getAxes().end();
-    Expr span = subscript.kind == Subscript::Linear ? output.dim(subscript.dim)
-                                                    : 1;
+    Expr span =
+        subscript.kind == Subscript::Linear ? output.dim(subscript.dim) : 1;
     Window window = {subscript.offset, span, subscript.step};
     if (subscript.kind == Subscript::Loop) {
       if (isResampled || !subscript.offset.isSame(length) || loops-- != 1)
         return;
       window = {0, length};
     } else if (std::abs(subscript.step) <= 1) {
-      Expr low = subscript.step < 0 ? subscript.offset - (span - 1)
-                                    : subscript.offset;
+      Expr low =
+          subscript.step < 0 ? subscript.offset - (span - 1) : subscript.offset;
       window = {low, span};
       if (isGuarded && !(low.is(0) && span.isSame(length))) {
         window.start = (low <= 0).is(true) ? 0 : clamp(low, 0, length);
@@ -223,10 +224,7 @@ void Fuser::fuse(GenericOp generic) {
     if (!shouldInline(generic, read))
       continue;
     Value producer = read.getTensor();
-    e.setInsertionPoint(read);
-    read.replaceAllUsesWith(
-        inlineAt(e, getIndexFunction(producer), read.getIndices()));
-    read.erase();
+    inlineRead(e, read);
     changed = true;
     eraseIfUnused(producer);
   }
@@ -282,13 +280,13 @@ void Fuser::runInMemoryOrder(ResampleOp op) {
     return mirrored;
   };
 
-  Tensor stored = generate(
-      e, applyPermutation(input.getShape(), order), input.getType(),
-      [&](Indices index) {
-        return e.wrap(inlineAt(
-            e, prologue,
-            e.materialize(reverse(applyPermutation(index, inverse)))));
-      });
+  Tensor stored =
+      generate(e, applyPermutation(input.getShape(), order), input.getType(),
+               [&](Indices index) {
+                 return e.wrap(inlineAt(
+                     e, prologue,
+                     e.materialize(reverse(applyPermutation(index, inverse)))));
+               });
   SmallVector<int64_t> axes;
   SmallVector<Value> firsts;
   SmallVector<Value> weights;
@@ -306,12 +304,13 @@ void Fuser::runInMemoryOrder(ResampleOp op) {
   Tensor old(e, op);
   Value init =
       createEmpty(e, applyPermutation(old.getShape(), order), old.getType());
-  Tensor moved(e, e.create<ResampleOp>(init.getType(), stored.getValue(), firsts,
-                                       weights, copied, init, op.getMode(), axes,
-                                       op.getIsUnsigned()));
-  Tensor result = generate(e, old.getShape(), old.getType(), [&](Indices index) {
-    return moved.at(applyPermutation(ArrayRef(reverse(index)), order));
-  });
+  Tensor moved(e, e.create<ResampleOp>(init.getType(), stored.getValue(),
+                                       firsts, weights, copied, init,
+                                       op.getMode(), axes, op.getIsUnsigned()));
+  Tensor result =
+      generate(e, old.getShape(), old.getType(), [&](Indices index) {
+        return moved.at(applyPermutation(ArrayRef(reverse(index)), order));
+      });
   op.replaceAllUsesWith(result.getValue());
   eraseIfUnused(op);
   fuse(result.getValue().getDefiningOp<GenericOp>());

@@ -39,14 +39,16 @@ static Subscript analyze(Emitter &e, GenericOp generic, Value value) {
     return {a.kind, a.dim, a.step, a.offset + b.offset};
   if (a.kind == Subscript::Linear && (!b.offset.isConstant() || b.offset.is(0)))
     return {};
-  return {a.kind, a.dim, (b.offset.isConstant() ? b.offset * a.step : 0).getInt(),
+  return {a.kind, a.dim,
+          (b.offset.isConstant() ? b.offset * a.step : 0).getInt(),
           a.offset * b.offset};
 }
 
 SmallVector<Subscript> resize::getSubscripts(Emitter &e, GenericOp generic,
                                              tensor::ExtractOp read) {
-  return llvm::map_to_vector(
-      read.getIndices(), [&](Value index) { return analyze(e, generic, index); });
+  return llvm::map_to_vector(read.getIndices(), [&](Value index) {
+    return analyze(e, generic, index);
+  });
 }
 
 bool resize::readsEachOnce(GenericOp generic, ArrayRef<Subscript> subscripts) {
@@ -98,12 +100,21 @@ GenericOp resize::getPrologue(Value value) {
 
 Value resize::inlineAt(Emitter &e, GenericOp generic, ValueRange index) {
   IRMapping mapping;
-  generic.walk(
-      [&](linalg::IndexOp op) { mapping.map(op.getResult(), index[op.getDim()]); });
+  generic.walk([&](linalg::IndexOp op) {
+    mapping.map(op.getResult(), index[op.getDim()]);
+  });
   for (Operation &op : generic.getBody()->without_terminator())
     if (!isa<linalg::IndexOp>(op))
       e.clone(op, mapping);
   return mapping.lookupOrDefault(generic.getBody()->back().getOperand(0));
+}
+
+void resize::inlineRead(Emitter &e, tensor::ExtractOp read) {
+  OpBuilder::InsertionGuard guard(e);
+  e.setInsertionPoint(read);
+  read.replaceAllUsesWith(
+      inlineAt(e, getIndexFunction(read.getTensor()), read.getIndices()));
+  read.erase();
 }
 
 Scalar resize::getElementType(ResampleOp op) {

@@ -28,9 +28,9 @@ using Axes = SmallVector<Axis, 2>;
 
 /// The element at `index`, as nested sums over the taps of `axes`.
 static Expr filter(Emitter &e, ArrayRef<Axis> axes, ArrayRef<Expr> index,
-                   ElementFn read) {
+                   const Tensor &input) {
   if (axes.empty())
-    return read(index);
+    return input.at(index);
   const Axis &axis = axes.front();
   Expr i = index[axis.number];
   Expr entry = select(axis.copied, 0, i);
@@ -38,7 +38,7 @@ static Expr filter(Emitter &e, ArrayRef<Axis> axes, ArrayRef<Expr> index,
   auto at = [&](Expr sample) {
     Exprs source(index);
     source[axis.number] = sample;
-    return filter(e, axes.drop_front(), source, read);
+    return filter(e, axes.drop_front(), source, input);
   };
   if (!axis.weights)
     return at(first);
@@ -57,8 +57,7 @@ static Expr filter(Emitter &e, ArrayRef<Axis> axes, ArrayRef<Expr> index,
 /// Splits the axes into passes. One pass needs no intermediate tensor but costs
 /// the product of the taps, so wide filters get two. Neighbouring axes go to
 /// different passes, which parts height from width in any layout.
-static SmallVector<Axes, 2> planPasses(ArrayRef<Axis> axes,
-                                                 Mode mode) {
+static SmallVector<Axes, 2> planPasses(ArrayRef<Axis> axes, Mode mode) {
   if (axes.size() < 2 || llvm::all_of(axes, [&](const Axis &axis) {
         return !axis.weights || axis.weights.dim(1).is(getNaturalTaps(mode));
       }))
@@ -68,8 +67,8 @@ static SmallVector<Axes, 2> planPasses(ArrayRef<Axis> axes,
   for (auto [i, axis] : llvm::enumerate(axes)) {
     size_t pass = (axes.size() - i) % 2;
     passes[pass].push_back(axis);
-    growth[pass] = growth[pass] * axis.output.to(Scalar::F64) /
-                   axis.input.to(Scalar::F64);
+    growth[pass] =
+        growth[pass] * axis.output.to(Scalar::F64) / axis.input.to(Scalar::F64);
   }
   // The last axis goes second, so that the big read is of whole rows, unless
   // that makes the intermediate much larger.
@@ -85,12 +84,12 @@ static void convert(ResampleOp op, bool fuse) {
   Tensor result(e, op);
   Axes axes;
   for (auto [i, number] : llvm::enumerate(op.getAxes()))
-    axes.push_back({number, tensor.dim(number), result.dim(number),
-                    e.wrap(op.getCopied()[i]), Tensor(e, op.getFirsts()[i]),
-                    op.getWeights().empty() ? Tensor()
-                                            : Tensor(e, op.getWeights()[i])});
+    axes.push_back(
+        {number, tensor.dim(number), result.dim(number),
+         e.wrap(op.getCopied()[i]), Tensor(e, op.getFirsts()[i]),
+         op.getWeights().empty() ? Tensor() : Tensor(e, op.getWeights()[i])});
 
-  GenericOp prologue = fuse ? getPrologue(op.getInput()) : nullptr;
+  Value input = tensor.getValue();
   SmallVector<Axes, 2> passes = planPasses(axes, op.getMode());
   for (const Axes &pass : passes) {
     bool isLast = &pass == &passes.back();
@@ -101,22 +100,21 @@ static void convert(ResampleOp op, bool fuse) {
     if (!isLast && !shape[pass[0].number].isConstant())
       shape[pass[0].number] =
           select(result.size() == 0, 0, shape[pass[0].number]);
-    auto read = [&](ArrayRef<Expr> index) {
-      return prologue ? e.wrap(inlineAt(e, prologue, e.materialize(index)), type)
-                      : tensor.at(index);
-    };
     tensor = generate(e, isLast ? result.getShape() : shape,
                       isLast ? type : getFilterType(type),
                       [&](ArrayRef<Expr> index) {
-                        Expr value = filter(e, pass, index, read);
+                        Expr value = filter(e, pass, index, tensor);
                         return isLast && value.getType() != type
                                    ? saturate(value, type)
                                    : value;
                       });
-    if (fuse)
-      tensor.getValue().getDefiningOp()->setAttr(resampleAttrName,
-                                                 e.getUnitAttr());
-    prologue = nullptr;
+    if (!fuse)
+      continue;
+    Operation *generic = tensor.getValue().getDefiningOp();
+    generic->setAttr(resampleAttrName, e.getUnitAttr());
+    for (tensor::ExtractOp read : getReads(generic))
+      if (read.getTensor() == input && getPrologue(input))
+        inlineRead(e, read);
   }
 
   auto read = op->hasOneUse() ? dyn_cast<tensor::ExtractOp>(*op->user_begin())
@@ -126,10 +124,7 @@ static void convert(ResampleOp op, bool fuse) {
   if (fuse && read && read->hasAttr(fusedAttrName)) {
     read->getParentOfType<GenericOp>()->setAttr(resampleAttrName,
                                                 e.getUnitAttr());
-    e.setInsertionPoint(read);
-    read.replaceAllUsesWith(
-        inlineAt(e, getIndexFunction(tensor.getValue()), read.getIndices()));
-    read.erase();
+    inlineRead(e, read);
   }
 }
 

@@ -74,7 +74,8 @@ void Executable::checkNames(nb::handle feeds) const {
   auto isFed = [&](nb::handle name) {
     return PyDict_Contains(feeds.ptr(), name.ptr()) == 1;
   };
-  if (size_t(PyDict_Size(feeds.ptr())) == names.size() && llvm::all_of(names, isFed))
+  if (size_t(PyDict_Size(feeds.ptr())) == names.size() &&
+      llvm::all_of(names, isFed))
     return;
   for (auto [key, value] : nb::borrow<nb::dict>(feeds)) {
     if (llvm::any_of(names, [&](nb::handle name) { return name.equal(key); }))
@@ -95,9 +96,10 @@ static void checkType(nb::handle array, nb::handle type, StringRef role,
   PyArray_Descr *given = PyArray_DESCR(asArray(array));
   if (given != asType(type) &&
       !PyArray_EquivTypenums(given->type_num, asType(type)->type_num))
-    throw PythonError(role + " " + quote(port.name) + " has type " +
-                      nb::str(array.attr("dtype")).c_str() +
-                      "; the model needs " + nameOf(port.type));
+    throw PythonError(
+        role + " " + quote(port.name) + " has type " +
+        nb::str(nb::handle(reinterpret_cast<PyObject *>(given))).c_str() +
+        "; the model needs " + nameOf(port.type));
 }
 
 static void checkInputShape(nb::handle array, const Port &port) {
@@ -133,7 +135,8 @@ static void checkOutput(nb::handle array, nb::handle type, const Port &port,
     refuse("is not a NumPy array");
   checkType(array, type, "the out buffer for", port);
   if (getShape(array) != shape)
-    refuse("has shape " + format(getShape(array)) + "; it must be " + format(shape));
+    refuse("has shape " + format(getShape(array)) + "; it must be " +
+           format(shape));
   if (!PyArray_ISWRITEABLE(asArray(array)))
     refuse("is read-only; it must be writable");
   if (!PyArray_ISCARRAY(asArray(array)))
@@ -154,8 +157,9 @@ void Executable::call(LoadedModel::Function function,
 }
 
 void Executable::invoke(bool isRun, ArrayRef<uintptr_t> addresses) const {
-  auto arguments = llvm::map_to_vector(
-      addresses, [](uintptr_t address) { return std::bit_cast<void *>(address); });
+  auto arguments = llvm::map_to_vector(addresses, [](uintptr_t address) {
+    return std::bit_cast<void *>(address);
+  });
   call(isRun ? model->run : model->shapes, arguments);
 }
 
@@ -184,8 +188,9 @@ nb::list Executable::run(nb::handle feeds, nb::handle out) const {
   }
 
   size_t count = signature.outputs.size();
-  if (!out.is_none() && !((PyList_Check(out.ptr()) || PyTuple_Check(out.ptr())) &&
-                          nb::len(out) == count))
+  if (!out.is_none() &&
+      !((PyList_Check(out.ptr()) || PyTuple_Check(out.ptr())) &&
+        nb::len(out) == count))
     throw PythonError("out must be a list of " + Twine(count) +
                       " arrays, one for each output");
   SmallVector<SmallVector<int64_t, 6>, 2> outputShapes(count);

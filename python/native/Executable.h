@@ -35,7 +35,8 @@ public:
   const Signature signature;
 
 private:
-  void call(LoadedModel::Function function, SmallVectorImpl<void *> &arguments) const;
+  void call(LoadedModel::Function function,
+            SmallVectorImpl<void *> &arguments) const;
 
   std::unique_ptr<LoadedModel> model;
   /// The initializers that the model also lists as inputs.

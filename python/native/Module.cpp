@@ -93,7 +93,8 @@ static std::string report(const Source &source) {
   Model model = read(session, source);
   std::string text;
   llvm::raw_string_ostream os(text);
-  printReportAsJSON(attempt(session, [&] { return model.fold(); })->summaries, os);
+  printReportAsJSON(attempt(session, [&] { return model.fold(); })->summaries,
+                    os);
   return text;
 }
 
@@ -155,7 +156,8 @@ NB_MODULE(_native, m) {
       .def("__init__",
            [](Source *self, nb::bytes data, bool isPath,
               decltype(ModelOptions::inputShapes) shapes, bool fractional) {
-             new (self) Source{std::move(data), isPath, {std::move(shapes), fractional}};
+             new (self) Source{
+                 std::move(data), isPath, {std::move(shapes), fractional}};
            })
       .def("to_mlir", toMLIR)
       .def("fold_to_mlir", foldToMLIR)
@@ -163,16 +165,18 @@ NB_MODULE(_native, m) {
       .def("report", report);
 
   nb::class_<Executable>(m, "Executable")
-      .def("run", &Executable::run, nb::arg("feeds").none(), nb::arg("out").none())
+      .def("run", &Executable::run, nb::arg("feeds").none(),
+           nb::arg("out").none())
       .def("check_names", &Executable::checkNames, nb::arg("feeds").none())
       .def("invoke",
            [](const Executable &self, bool isRun,
               const std::vector<uintptr_t> &addresses) {
              self.invoke(isRun, addresses);
            })
-      .def_prop_ro("inputs", [](const Executable &self) {
-        return describe(self.signature.inputs);
-      })
+      .def_prop_ro("inputs",
+                   [](const Executable &self) {
+                     return describe(self.signature.inputs);
+                   })
       .def_prop_ro("outputs", [](const Executable &self) {
         return describe(self.signature.outputs);
       });

@@ -52,10 +52,11 @@ std::string emitFile(llvm::Module &module, llvm::TargetMachine &machine,
 
 /// Converts the arith, math, vector and control flow under `root` to the LLVM
 /// dialect. `extend` adds what the host or the GPU needs besides.
-LogicalResult convertToLLVM(
-    Operation *root, unsigned indexBits,
-    function_ref<void(LLVMTypeConverter &, RewritePatternSet &, ConversionTarget &)>
-        extend);
+LogicalResult
+convertToLLVM(Operation *root, unsigned indexBits,
+              function_ref<void(LLVMTypeConverter &, RewritePatternSet &,
+                                ConversionTarget &)>
+                  extend);
 
 /// The PTX of the module's kernels, which `resize-lower-kernels` embeds.
 constexpr StringLiteral ptxAttrName = "resize.ptx";

@@ -15,7 +15,8 @@ namespace mlir::resize {
 
 /// The distance in memory between neighbours along `laneDims`, taken together
 /// as one flat dimension, if it is even. `strides` are those of each dimension.
-std::optional<Expr> getLaneStride(ArrayRef<Expr> strides, ArrayRef<Expr> extents,
+std::optional<Expr> getLaneStride(ArrayRef<Expr> strides,
+                                  ArrayRef<Expr> extents,
                                   ArrayRef<unsigned> laneDims);
 
 Exprs getStrides(ArrayRef<Expr> shape);

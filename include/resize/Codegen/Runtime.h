@@ -61,7 +61,8 @@ void loopOverBox(Emitter &e, ArrayRef<Expr> begin, ArrayRef<Expr> end,
 
 /// Builds `body` into `region`, whose arguments are `arguments` and then the
 /// values it uses from outside, which are returned. Constants are copied in.
-SmallVector<Value> outline(Emitter &e, Region &region, ArrayRef<Scalar> arguments,
+SmallVector<Value> outline(Emitter &e, Region &region,
+                           ArrayRef<Scalar> arguments,
                            function_ref<void(ArrayRef<Expr>)> body);
 
 } // namespace mlir::resize

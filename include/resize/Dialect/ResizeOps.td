@@ -56,13 +56,11 @@ def Resize_ResizeOp : Resize_Op<"resize", [
   let results = (outs AnyTensor:$result);
   let assemblyFormat = [{
     `` $mode $input
-    oilist(`roi` `(` $roi `:` type($roi) `)`
-         | `scales` `(` $scales `:` type($scales) `)`
-         | `sizes` `(` $sizes `:` type($sizes) `)`
-         | `axes` $axes
-         | `coordinates` `` $coordinates
-         | `rounding` `` $rounding
-         | `policy` `` $policy)
+    (`roi` `(` $roi^ `:` type($roi) `)`)?
+    (`scales` `(` $scales^ `:` type($scales) `)`)?
+    (`sizes` `(` $sizes^ `:` type($sizes) `)`)?
+    (`axes` $axes^)? (`coordinates` `` $coordinates^)?
+    (`rounding` `` $rounding^)? (`policy` `` $policy^)?
     attr-dict `:` type($input) `->` type($result)
   }];
   let hasVerifier = 1;
@@ -87,8 +85,8 @@ def Resize_ResampleOp : Resize_Op<"resample", [
 
     ```mlir
     %y = resize.resample linear %x axes [1] firsts(%f : tensor<8xi32>)
-           weights(%w : tensor<8x2xf32>) copied(%false) into %init
-           : tensor<3x4xf32> -> tensor<3x8xf32>
+           weights(%w : tensor<8x2xf32>) copied(%false)
+           into(%init : tensor<3x8xf32>) : tensor<3x4xf32> -> tensor<3x8xf32>
     ```
   }];
   let arguments = (ins
@@ -104,7 +102,7 @@ def Resize_ResampleOp : Resize_Op<"resample", [
   let assemblyFormat = [{
     `` $mode $input `axes` $axes `firsts` `(` $firsts `:` type($firsts) `)`
     (`weights` `(` $weights^ `:` type($weights) `)`)?
-    `copied` `(` $copied `)` `into` $init
+    `copied` `(` $copied `)` `into` `(` $init `:` type($init) `)`
     attr-dict `:` type($input) `->` type($result)
   }];
   let extraClassDeclaration = [{

@@ -80,7 +80,8 @@ private:
 std::string toIdentifier(StringRef text);
 
 /// A C99 header that declares and documents the compiled functions.
-std::string getHeader(const Signature &signature, const CompileOptions &options);
+std::string getHeader(const Signature &signature,
+                      const CompileOptions &options);
 
 } // namespace mlir::resize
 

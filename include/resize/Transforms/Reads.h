@@ -59,6 +59,9 @@ linalg::GenericOp getPrologue(Value value);
 /// Clones the body of `generic` to compute its element at `index`.
 Value inlineAt(Emitter &e, linalg::GenericOp generic, ValueRange index);
 
+/// Replaces a read of such a generic with the computation of that element.
+void inlineRead(Emitter &e, tensor::ExtractOp read);
+
 /// The type of the elements that a resample filters.
 Scalar getElementType(ResampleOp op);
 

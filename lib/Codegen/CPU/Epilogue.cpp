@@ -24,7 +24,8 @@ static void take(Region &branch) {
 static SmallVector<Region *> getBranches(ExtractOp read) {
   SmallVector<Region *> branches;
   for (Region *region = read->getParentRegion();
-       !isa<GenericOp>(region->getParentOp()); region = region->getParentRegion())
+       !isa<GenericOp>(region->getParentOp());
+       region = region->getParentRegion())
     if (isa<scf::IfOp>(region->getParentOp()))
       branches.push_back(region);
   return branches;

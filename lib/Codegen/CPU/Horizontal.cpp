@@ -38,7 +38,8 @@ void Horizontal::emitWindows(const Buffer &row, const Buffer &target,
         else if (isWhole)
           gathered = select(control[0] >= w * lanes, picked, gathered);
         else
-          gathered = (gathered.bitcast(bits) | picked.bitcast(bits)).bitcast(type);
+          gathered =
+              (gathered.bitcast(bits) | picked.bitcast(bits)).bitcast(type);
       }
       return gathered;
     };
@@ -62,7 +63,8 @@ void Horizontal::emitDot(const Buffer &row, const Buffer &target) const {
     for (int64_t lane = 0; lane < lanes; ++lane) {
       Expr pixel = v * lanes + lane;
       starts.push_back(
-          row + x.firsts.load(isLast ? min(pixel, x.output - 1) : pixel).to(Index));
+          row +
+          x.firsts.load(isLast ? min(pixel, x.output - 1) : pixel).to(Index));
     }
     auto addQuad = [&](Expr quad, ArrayRef<Expr> sums, bool masked) {
       Exprs next;
@@ -72,18 +74,21 @@ void Horizontal::emitDot(const Buffer &row, const Buffer &target) const {
           parts.push_back(starts[lane].load(quad * 4, 4));
         Expr samples = concatLanes(e, parts);
         samples = masked ? select(mask, samples, 0.0) : samples;
-        Expr weights = dotWeights.load(((v * quads + quad) * 4 + j) * lanes, lanes);
+        Expr weights =
+            dotWeights.load(((v * quads + quad) * 4 + j) * lanes, lanes);
         next.push_back(sums.empty() ? samples * weights
                                     : m.multiplyAdd(samples, weights, sums[j]));
       }
       return next;
     };
     Exprs sums = addQuad(quads - 1, {}, !(x.width % 4).is(0));
-    sums = e.loop(0, quads - 1, 1, sums, [&](Expr quad, ArrayRef<Expr> partial) {
-      return addQuad(quad, partial, false);
-    });
+    sums =
+        e.loop(0, quads - 1, 1, sums, [&](Expr quad, ArrayRef<Expr> partial) {
+          return addQuad(quad, partial, false);
+        });
     auto addPairs = [](Expr a, Expr b) {
-      return shuffleQuads(a, b, {0, 4, 1, 5}) + shuffleQuads(a, b, {2, 6, 3, 7});
+      return shuffleQuads(a, b, {0, 4, 1, 5}) +
+             shuffleQuads(a, b, {2, 6, 3, 7});
     };
     Expr low = addPairs(sums[0], sums[1]);
     Expr high = addPairs(sums[2], sums[3]);
@@ -117,7 +122,8 @@ void Horizontal::emitPixels(Reader read, const Buffer &target,
     Exprs weights;
     if (arithmetic.filters() && (x.width <= naturalTaps).is(true))
       for (int64_t k = 0; k < x.width.getInt(); ++k)
-        weights.push_back(splat(e, pixelWeights.load(pixel * x.width + k), width));
+        weights.push_back(
+            splat(e, pixelWeights.load(pixel * x.width + k), width));
     e.loop(0, span, width, [&](Expr channel) {
       auto sample = [&](Expr k) {
         return read(first + channel + k * channels, width);

@@ -50,7 +50,8 @@ private:
   void choose();
   void packWindows();
   void packDot();
-  void emitWindows(const Buffer &row, const Buffer &target, int64_t count) const;
+  void emitWindows(const Buffer &row, const Buffer &target,
+                   int64_t count) const;
   void emitDot(const Buffer &row, const Buffer &target) const;
   void emitPixels(Reader read, const Buffer &target, int64_t width) const;
   /// The sum over the taps, unrolled if their number is known and small.

@@ -22,8 +22,9 @@ Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
   groups = isWhole ? 1 : m.target.vectorBytes / 16;
   groupLanes = lanes / groups;
   vectors = ceilDiv(length, lanes);
-  padding = select(x.copied | (x.width == 1) | ((x.width == 2) & (x.input >= 2)),
-                   0, x.width * channels);
+  padding =
+      select(x.copied | (x.width == 1) | ((x.width == 2) & (x.input >= 2)), 0,
+             x.width * channels);
 
   measureWindows();
   choose();
@@ -56,14 +57,13 @@ void Horizontal::measureWindows() {
               (x.width.isConstant() | (x.width == naturalTaps));
   if (fits.is(false))
     return;
-  sources = channels.is(1)
-                ? x.firsts
-                : runtime.tabulate({select(fits, x.output, 0), channels}, I32,
-                                   [&](Indices i) {
-                                     return x.firsts.load(i[0]).to(Index) *
-                                                channels +
-                                            i[1];
-                                   });
+  sources =
+      channels.is(1)
+          ? x.firsts
+          : runtime.tabulate(
+                {select(fits, x.output, 0), channels}, I32, [&](Indices i) {
+                  return x.firsts.load(i[0]).to(Index) * channels + i[1];
+                });
   auto extreme = [&](Expr group, Expr (*pick)(Expr, Expr)) {
     Expr first = group * groupLanes;
     return e.reduce(groupLanes, getSource(first), [&](Expr lane, Expr best) {
@@ -92,9 +92,10 @@ void Horizontal::choose() {
       perPixel * (1.0 + (1.0 + taps * select(channels <= 4, 1.0, 1.5)) *
                             ceilDiv(channels, lanes).to(F64))};
   // Run-time code has a copy of the loop for each number of windows.
-  Expr allowed[] = {x.copied, windows <= (windows.isConstant() ? mostWindows : 2),
-                    (type == F32) & (channels == 1) & (x.width > 2) &
-                        (x.width <= 4096) & (x.output * x.width < packingLimit)};
+  Expr allowed[] = {
+      x.copied, windows <= (windows.isConstant() ? mostWindows : 2),
+      (type == F32) & (channels == 1) & (x.width > 2) & (x.width <= 4096) &
+          (x.output * x.width < packingLimit)};
   method = int(Pixels);
   cost = costs[Pixels];
   for (Method other : {Dot, Windows, Copy}) {
@@ -117,7 +118,8 @@ void Horizontal::packWindows() {
   int64_t size = sizeOf(type);
   bool isWhole = permutesWholeVectors();
   controls = runtime.tabulate(
-      {count, isWhole ? 1 : windows, lanes}, integerOfSize(size), [&](Indices i) {
+      {count, isWhole ? 1 : windows, lanes}, integerOfSize(size),
+      [&](Indices i) {
         Expr element = i[0] * lanes + i[2];
         Expr base = bases.load(i[0] * groups + i[2] / groupLanes).to(Index);
         Expr lane = getSource(element) - base - i[1] * groupLanes;
@@ -131,11 +133,12 @@ void Horizontal::packWindows() {
       });
   if (!arithmetic.filters())
     return;
-  windowWeights = runtime.tabulate({count, x.width, lanes}, type, [&](Indices i) {
-    Expr element = min(i[0] * lanes + i[2], length - 1);
-    Expr pixel = (element.to(U32) / channels.to(U32)).to(Index);
-    return arithmetic.getWeight(x.weights.load(pixel * x.width + i[1]));
-  });
+  windowWeights =
+      runtime.tabulate({count, x.width, lanes}, type, [&](Indices i) {
+        Expr element = min(i[0] * lanes + i[2], length - 1);
+        Expr pixel = (element.to(U32) / channels.to(U32)).to(Index);
+        return arithmetic.getWeight(x.weights.load(pixel * x.width + i[1]));
+      });
 }
 
 /// Four weights of one output in each group of 16 bytes, in the order of use.

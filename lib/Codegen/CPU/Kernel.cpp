@@ -45,10 +45,12 @@ private:
   Expr layOut(Buffer memory, Scratch &scratch) const;
   void emitTask(Expr begin, Expr end, Buffer memory) const;
   void listPlaneTaps(Expr plane, const Scratch &scratch) const;
-  void emitPlane(Expr plane, Expr begin, Expr end, const Scratch &scratch) const;
+  void emitPlane(Expr plane, Expr begin, Expr end,
+                 const Scratch &scratch) const;
   void fillRing(Expr outputY, Expr inputY, Expr member, Buffer slot,
                 const Scratch &scratch) const;
-  Expr prepareRow(ArrayRef<Tap> taps, Buffer slot, const Scratch &scratch) const;
+  Expr prepareRow(ArrayRef<Tap> taps, Buffer slot,
+                  const Scratch &scratch) const;
   void blendInChunks(Expr count, NextTap next, const Scratch &scratch) const;
   void blendRing(Expr outputY, Expr first, int64_t taps, Expr number,
                  const Scratch &scratch) const;
@@ -92,9 +94,10 @@ Expr Kernel::chooseOrder() {
                 (arithmetic.keepsBits() ? 1.0 : 2.0);
   Expr store = vectors(layout.getOutputLength());
   Expr inputs = min(y.input, y.output * y.getTaps()).to(F64);
-  Expr after = inputs * (perTap + horizontal.getCost()) +
-               outputs * store * (taps + 1.0);
-  Expr before = outputs * (perTap * (taps + 1.0) + horizontal.getCost() + store * 2.0);
+  Expr after =
+      inputs * (perTap + horizontal.getCost()) + outputs * store * (taps + 1.0);
+  Expr before =
+      outputs * (perTap * (taps + 1.0) + horizontal.getCost() + store * 2.0);
   usesRing = !arithmetic.filters() |
              (!y.copied & (y.width == naturalTaps) & (after <= before));
   return select(usesRing, after, before) * members.to(F64);
@@ -110,7 +113,8 @@ Expr Kernel::layOut(Buffer memory, Scratch &scratch) const {
   Scalar type = arithmetic.getType();
   Expr length = layout.getInputLength();
   take(horizontal.getPadding(), type);
-  scratch.row = take(length + horizontal.getPadding() + horizontal.getSlack(), type);
+  scratch.row =
+      take(length + horizontal.getPadding() + horizontal.getSlack(), type);
   Expr mostTaps = planeTaps * y.getTaps();
   scratch.spare = take(select(mostTaps > dynamicChunk, length, 0), type);
   scratch.ring = take(slots * members * pitch, type);
@@ -145,9 +149,11 @@ void Kernel::listPlaneTaps(Expr plane, const Scratch &scratch) const {
 
 /// Blends many rows into `scratch.row`, a few at a time. The last vector of a
 /// row overlaps, so the sums can't be updated in place.
-void Kernel::blendInChunks(Expr count, NextTap next, const Scratch &scratch) const {
+void Kernel::blendInChunks(Expr count, NextTap next,
+                           const Scratch &scratch) const {
   Expr chunks = ceilDiv(count, count.isConstant() ? staticChunk : dynamicChunk);
-  int64_t size = count.isConstant() ? ceilDiv(count, chunks).getInt() : dynamicChunk;
+  int64_t size =
+      count.isConstant() ? ceilDiv(count, chunks).getInt() : dynamicChunk;
   e.loop(0, chunks, 1, {0, 0}, [&](Expr chunk, Indices state) {
     Exprs counters(state);
     SmallVector<Source::Row, 0> rows;
@@ -177,10 +183,12 @@ void Kernel::blendInChunks(Expr count, NextTap next, const Scratch &scratch) con
             Expr sum = arithmetic.blend(
                 size,
                 [&](int64_t k) {
-                  return arithmetic.widen(source.load(rows[k], position, lanes));
+                  return arithmetic.widen(
+                      source.load(rows[k], position, lanes));
                 },
                 [&](int64_t k) { return weights[k]; });
-            to.store(position, accumulates ? sum + from.load(position, lanes) : sum,
+            to.store(position,
+                     accumulates ? sum + from.load(position, lanes) : sum,
                      lanes);
           });
     };
@@ -190,7 +198,8 @@ void Kernel::blendInChunks(Expr count, NextTap next, const Scratch &scratch) con
 }
 
 /// Readies the blend of one or two rows for the horizontal pass. Returns its
-/// address, or null if the pass has been made already, straight from the source.
+/// address, or null if the pass has been made already, straight from the
+/// source.
 Expr Kernel::prepareRow(ArrayRef<Tap> taps, Buffer slot,
                         const Scratch &scratch) const {
   SmallVector<Source::Row, 0> rows;
@@ -198,7 +207,8 @@ Expr Kernel::prepareRow(ArrayRef<Tap> taps, Buffer slot,
   Expr hasSlack = source.isFlat() & (horizontal.getPadding() == 0);
   for (const Tap &tap : taps) {
     rows.push_back(source.locate(tap.row));
-    weights.push_back(taps.size() == 1 ? tap.weight : arithmetic.getWeight(tap.weight));
+    weights.push_back(taps.size() == 1 ? tap.weight
+                                       : arithmetic.getWeight(tap.weight));
     hasSlack = hasSlack & source.holds(tap.row, layout.getInputLength() +
                                                     horizontal.getSlack());
   }
@@ -213,8 +223,8 @@ Expr Kernel::prepareRow(ArrayRef<Tap> taps, Buffer slot,
   auto stage = [&] {
     m.forEachVector(usedEnd - usedBegin, source.getLanes(arithmetic.getLanes()),
                     [&](Expr i, int64_t lanes) {
-                      scratch.row.store(usedBegin + i, blend(usedBegin + i, lanes),
-                                        lanes);
+                      scratch.row.store(usedBegin + i,
+                                        blend(usedBegin + i, lanes), lanes);
                     });
     return scratch.row.getAddress();
   };
@@ -260,12 +270,12 @@ void Kernel::fillRing(Expr outputY, Expr inputY, Expr member, Buffer slot,
   Expr address = e.choose(
       count == 1, [&] { return prepare(1); },
       [&] {
-        return e.choose(
-            (naturalTaps == 2) & (count == 2), [&] { return prepare(2); },
-            [&] {
-              blendInChunks(count, next, scratch);
-              return scratch.row.getAddress();
-            });
+        return e.choose((naturalTaps == 2) & (count == 2),
+                        [&] { return prepare(2); },
+                        [&] {
+                          blendInChunks(count, next, scratch);
+                          return scratch.row.getAddress();
+                        });
       });
   Buffer row(address, arithmetic.getType());
   Expr isPending = horizontal.isSparse().is(false)
@@ -305,12 +315,13 @@ void Kernel::blendRing(Expr outputY, Expr first, int64_t taps, Expr number,
   for (int64_t k = 0; k < taps; ++k) {
     rows.push_back(getSlot(scratch, first + k, 0));
     if (taps > 1)
-      weights.push_back(arithmetic.getWeight(y.weights.load(outputY * taps + k)));
+      weights.push_back(
+          arithmetic.getWeight(y.weights.load(outputY * taps + k)));
   }
   sink.emitRow(number, [&](const Sink::Run &run) {
     auto sample = [&](int64_t k) {
-      return loadChannel(e, rows[k] + run.member * pitch, run.position, run.channel,
-                         run.lanes, run.stride);
+      return loadChannel(e, rows[k] + run.member * pitch, run.position,
+                         run.channel, run.lanes, run.stride);
     };
     return arithmetic.narrow(
         arithmetic.blend(taps, sample, [&](int64_t k) { return weights[k]; }));
@@ -372,11 +383,13 @@ void Kernel::emit() {
   Expr cycles = chooseOrder() * product(planeShape).to(F64);
   slots = select(usesRing, naturalTaps, 1);
   int64_t line = 64 / sizeOf(arithmetic.getType());
-  pitch = (layout.getOutputLength() + arithmetic.getLanes() + 4 + line - 1) & -line;
+  pitch =
+      (layout.getOutputLength() + arithmetic.getLanes() + 4 + line - 1) & -line;
 
   Scratch unused;
   runInParallel(m, product(planeShape) * y.output, cycles,
-                layOut(Buffer(), unused), [&](Expr begin, Expr end, Buffer memory) {
+                layOut(Buffer(), unused),
+                [&](Expr begin, Expr end, Buffer memory) {
                   emitTask(begin, end, memory);
                 });
 }

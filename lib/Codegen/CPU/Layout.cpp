@@ -20,11 +20,13 @@ Expr KernelAxis::getWeight(Emitter &e, Expr i, Expr k) const {
 }
 
 Expr KernelAxis::clampSample(Expr i) const {
-  bool staysInside = (copied | (width == 1) | ((width == 2) & (input >= 2))).is(true);
+  bool staysInside =
+      (copied | (width == 1) | ((width == 2) & (input >= 2))).is(true);
   return staysInside ? i : clamp(i, 0, input - 1);
 }
 
-SmallVector<KernelAxis, 4> resize::getKernelAxes(const Machine &m, ResampleOp op) {
+SmallVector<KernelAxis, 4> resize::getKernelAxes(const Machine &m,
+                                                 ResampleOp op) {
   Tensor input(m.e, op.getInput());
   Tensor result(m.e, op);
   SmallVector<KernelAxis, 4> axes(input.getRank());

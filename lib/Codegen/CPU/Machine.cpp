@@ -84,8 +84,9 @@ Expr Machine::multiplyFixed(Expr a, Expr b) const {
 
 Expr Machine::multiplyAdd(Expr a, Expr b, Expr c) const {
   int64_t lanes = std::max({a.getLanes(), b.getLanes(), c.getLanes()});
-  return e.wrap(e.create<LLVM::FMulAddOp>(
-      e.materialize(a, lanes), e.materialize(b, lanes), e.materialize(c, lanes)));
+  return e.wrap(e.create<LLVM::FMulAddOp>(e.materialize(a, lanes),
+                                          e.materialize(b, lanes),
+                                          e.materialize(c, lanes)));
 }
 
 void Machine::fenceStreams() const {
@@ -98,7 +99,8 @@ void Machine::forEachVector(Expr length, int64_t lanes,
   if (length.isConstant()) {
     if (length.is(0))
       return;
-    lanes = std::min<int64_t>(lanes, llvm::bit_floor(uint64_t(length.getInt())));
+    lanes =
+        std::min<int64_t>(lanes, llvm::bit_floor(uint64_t(length.getInt())));
     Expr rest = length % lanes;
     e.loop(0, length - rest, lanes, [&](Expr i) { body(i, lanes); });
     if (!rest.is(0))

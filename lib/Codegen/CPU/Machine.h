@@ -10,7 +10,9 @@ namespace mlir::resize {
 
 /// What every part of a CPU kernel works with.
 struct Machine {
-  int64_t getLanes(Scalar type) const { return target.vectorBytes / sizeOf(type); }
+  int64_t getLanes(Scalar type) const {
+    return target.vectorBytes / sizeOf(type);
+  }
 
   /// Whether it has byte shuffles and fixed-point multiplies.
   bool hasShuffles() const { return target.level != 1; }

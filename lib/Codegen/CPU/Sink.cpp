@@ -22,18 +22,21 @@ void resize::emitGeneric(const Machine &m, GenericOp generic, Buffer target,
          !program.vectorize(getLaneDims(shape, first), nullptr))
     ++first;
 
-  loopOverBox(m.e, begin.take_front(first), end.take_front(first), [&](Indices outer) {
-    Exprs index(outer);
-    llvm::append_range(index, begin.drop_front(first));
-    Buffer row = target + linearize(index, shape);
-    Expr length = first == shape.size()
-                      ? 1
-                      : (end[first] - begin[first]) *
-                            product(Indices(shape).drop_front(first + 1));
-    m.forEachVector(length, m.getLanes(F32), [&](Expr position, int64_t lanes) {
-      row.store(position, program.evaluate(index, position, lanes), lanes);
-    });
-  });
+  loopOverBox(
+      m.e, begin.take_front(first), end.take_front(first), [&](Indices outer) {
+        Exprs index(outer);
+        llvm::append_range(index, begin.drop_front(first));
+        Buffer row = target + linearize(index, shape);
+        Expr length = first == shape.size()
+                          ? 1
+                          : (end[first] - begin[first]) *
+                                product(Indices(shape).drop_front(first + 1));
+        m.forEachVector(
+            length, m.getLanes(F32), [&](Expr position, int64_t lanes) {
+              row.store(position, program.evaluate(index, position, lanes),
+                        lanes);
+            });
+      });
 }
 
 Sink::Sink(const Machine &m, GenericOp generic, Buffer target)
@@ -83,7 +86,8 @@ void Sink::setRows(Expr rowAxis, const Layout &layout, int64_t workLanes) {
   lanes = std::clamp(m.getLanes(target.getType()), workLanes, 4 * workLanes);
   if (style != Flat) {
     outerRank = rowAxis.getInt();
-    std::optional<SmallVector<unsigned>> x = mapLaneDims(outerRank, outerRank + 1);
+    std::optional<SmallVector<unsigned>> x =
+        mapLaneDims(outerRank, outerRank + 1);
     if (tryContiguous(outerRank, &m.scheduler.getRuntime()))
       style = Rows;
     else if (x && program.vectorize(*x, nullptr))
@@ -110,14 +114,16 @@ Exprs Sink::mapIndex(Indices index) const {
 void Sink::emitContiguous(Indices index, Expr offset, RowReader read) const {
   Buffer row = target + (linearize(index, extents) + offset);
   auto emit = [&](Expr position, int64_t count, Buffer::StoreHints hints) {
-    Expr value = program.evaluate(index, offset + position, count, [&](Indices at) {
-      return read({reduced < 0 ? 0 : at[reduced], position, 0, 1, count});
-    });
+    Expr value =
+        program.evaluate(index, offset + position, count, [&](Indices at) {
+          return read({reduced < 0 ? 0 : at[reduced], position, 0, 1, count});
+        });
     row.store(position, value, count, hints);
   };
   auto emitCached = [&] {
-    m.forEachVector(length, lanes,
-                    [&](Expr position, int64_t count) { emit(position, count, {}); });
+    m.forEachVector(length, lanes, [&](Expr position, int64_t count) {
+      emit(position, count, {});
+    });
   };
   // Every store of a row streams, and none overlaps, so that the processor can
   // combine them into whole cache lines.
@@ -159,7 +165,8 @@ void Sink::emitChannels(Exprs index, RowReader read) const {
       Exprs own(channel);
       if (reduced > int64_t(outerRank))
         own[reduced - outerRank - 1] = at[reduced];
-      Expr member = reduced >= 0 && reduced < int64_t(outerRank) ? at[reduced] : 0;
+      Expr member =
+          reduced >= 0 && reduced < int64_t(outerRank) ? at[reduced] : 0;
       return read({member, pixel, linearize(own, inner), channels, count});
     });
     (target + linearize(mapped, extents))
@@ -179,7 +186,8 @@ void Sink::emitChannels(Exprs index, RowReader read) const {
 
 void Sink::emitRow(Expr number, RowReader read) const {
   if (style == Flat)
-    return emitContiguous(mapIndex(Exprs(shape.size(), 0)), number * length, read);
+    return emitContiguous(mapIndex(Exprs(shape.size(), 0)), number * length,
+                          read);
   Exprs outer(Indices(shape).take_front(outerRank));
   if (reduced >= 0 && reduced < int64_t(outerRank))
     outer[reduced] = 1;

@@ -50,9 +50,10 @@ private:
     Elements
   };
 
-  /// The generic's dimensions for the axes from `first` on, if they run forwards
-  /// and all but the first are whole.
-  std::optional<SmallVector<unsigned>> mapLaneDims(size_t first, size_t end) const;
+  /// The generic's dimensions for the axes from `first` on, if they run
+  /// forwards and all but the first are whole.
+  std::optional<SmallVector<unsigned>> mapLaneDims(size_t first,
+                                                   size_t end) const;
   bool tryContiguous(size_t first, Runtime *runtime);
   /// The generic's index for an index of the resample.
   Exprs mapIndex(ArrayRef<Expr> index) const;
@@ -77,7 +78,8 @@ private:
   int64_t lanes = 1;
 };
 
-/// Computes the part of a generic from `begin` to `end`, with vectors if it can.
+/// Computes the part of a generic from `begin` to `end`, with vectors if it
+/// can.
 void emitGeneric(const Machine &m, linalg::GenericOp generic, Buffer target,
                  ArrayRef<Expr> begin, ArrayRef<Expr> end);
 

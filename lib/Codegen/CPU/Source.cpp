@@ -7,18 +7,18 @@ using namespace mlir::resize;
 using linalg::GenericOp;
 
 SmallVector<unsigned> resize::getLaneDims(ArrayRef<Expr> shape, size_t first) {
-  return llvm::filter_to_vector(llvm::seq<unsigned>(first, shape.size()),
-                                [&](unsigned dim) { return !shape[dim].is(1); });
+  return llvm::filter_to_vector(
+      llvm::seq<unsigned>(first, shape.size()),
+      [&](unsigned dim) { return !shape[dim].is(1); });
 }
 
 GenericOp resize::createCopy(Emitter &e, Value value) {
   Tensor tensor(e, value);
   // Not `at`, which would fold the one read of a tiny constant away.
-  Tensor copy = generate(e, tensor.getShape(), tensor.getType(),
-                         [&](ArrayRef<Expr> index) {
-                           return e.wrap(e.create<tensor::ExtractOp>(
-                               value, e.materialize(index)));
-                         });
+  Tensor copy = generate(
+      e, tensor.getShape(), tensor.getType(), [&](ArrayRef<Expr> index) {
+        return e.wrap(e.create<tensor::ExtractOp>(value, e.materialize(index)));
+      });
   return copy.getValue().getDefiningOp<GenericOp>();
 }
 

@@ -13,7 +13,8 @@ using enum Scalar;
 static constexpr double cyclesPerThread = 20000;
 
 /// Runs `body` for each number below `count`, each on a thread of its own.
-static void emitParallelLoop(Emitter &e, Expr count, function_ref<void(Expr)> body) {
+static void emitParallelLoop(Emitter &e, Expr count,
+                             function_ref<void(Expr)> body) {
   OpBuilder::InsertionGuard guard(e);
   omp::ParallelOperands team;
   team.numThreads = e.materialize(count.to(I32));
@@ -28,8 +29,8 @@ static void emitParallelLoop(Emitter &e, Expr count, function_ref<void(Expr)> bo
   auto loop = e.create<omp::WsloopOp>(sharing);
   e.create<omp::TerminatorOp>();
   e.createBlock(&loop.getRegion());
-  Block *block = e.createBlock(&e.create<omp::LoopNestOp>(bounds).getRegion(), {},
-                               e.getI64Type(), e.getLoc());
+  Block *block = e.createBlock(&e.create<omp::LoopNestOp>(bounds).getRegion(),
+                               {}, e.getI64Type(), e.getLoc());
   body(e.wrap(block->getArgument(0)));
   e.create<omp::YieldOp>(ValueRange());
 }
@@ -53,15 +54,17 @@ void resize::runInParallel(const Machine &m, Expr rows, Expr cycles,
   Region body;
   SmallVector<Value> arguments = outline(e, body, I64, [&](ArrayRef<Expr> own) {
     Expr number = tasks.is(1) ? 0 : own[0].to(Index);
-    auto start = [&](Expr i) { return rows / tasks * i + min(i, rows % tasks); };
+    auto start = [&](Expr i) {
+      return rows / tasks * i + min(i, rows % tasks);
+    };
     task(start(number), tasks.is(1) ? rows : start(number + 1),
          scratch + number * scratchBytes);
     e.create<func::ReturnOp>();
   });
-  auto kernel = OpBuilder::atBlockEnd(runtime.getModule().getBody())
-                    .create<func::FuncOp>(
-                        e.getLoc(), runtime.getFreshName("kernel"),
-                        e.getFunctionType(body.getArgumentTypes(), {}));
+  auto kernel =
+      OpBuilder::atBlockEnd(runtime.getModule().getBody())
+          .create<func::FuncOp>(e.getLoc(), runtime.getFreshName("kernel"),
+                                e.getFunctionType(body.getArgumentTypes(), {}));
   kernel.setPrivate();
   kernel.getBody().takeBody(body);
 
@@ -70,5 +73,6 @@ void resize::runInParallel(const Machine &m, Expr rows, Expr cycles,
     llvm::append_range(all, arguments);
     e.create<func::CallOp>(kernel, all);
   };
-  e.when(tasks == 1, [&] { call(0); }, [&] { emitParallelLoop(e, tasks, call); });
+  e.when(
+      tasks == 1, [&] { call(0); }, [&] { emitParallelLoop(e, tasks, call); });
 }

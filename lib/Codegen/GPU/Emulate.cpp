@@ -54,8 +54,8 @@ static void loopOverGrid(gpu::LaunchFuncOp launch) {
   Emitter e(launch);
   Exprs grid = {e.wrap(launch.getGridSizeX()), e.wrap(launch.getBlockSizeX())};
   // A launch that CUDA would refuse must fail here too.
-  Expr isValid =
-      (grid[0] >= 1) & (grid[0] <= blockLimit) & (grid[1] >= 1) & (grid[1] <= 1024);
+  Expr isValid = (grid[0] >= 1) & (grid[0] <= blockLimit) & (grid[1] >= 1) &
+                 (grid[1] <= 1024);
   e.create<CheckOp>(e.materialize(isValid), "the grid is past CUDA's limits",
                     ValueRange());
   loopOverBox(e, {0, 0}, grid, [&](ArrayRef<Expr> index) {

@@ -45,8 +45,8 @@ struct Chunks {
 };
 } // namespace
 
-static void emitChunk(Emitter &e, const Chunks &chunks, const RowProgram &program,
-                      Buffer target, Expr number) {
+static void emitChunk(Emitter &e, const Chunks &chunks,
+                      const RowProgram &program, Buffer target, Expr number) {
   int64_t lanes = chunks.lanes;
   int64_t size = sizeOf(target.getType());
   Expr rowNumber = number / chunks.perRow;
@@ -61,7 +61,8 @@ static void emitChunk(Emitter &e, const Chunks &chunks, const RowProgram &progra
   if (lanes == 1)
     return row.store(start, element(start));
 
-  Expr misalignment = ((row.getAddressBits() & (lanes * size - 1)) / size).to(Index);
+  Expr misalignment =
+      ((row.getAddressBits() & (lanes * size - 1)) / size).to(Index);
   if (!chunks.isEven)
     start = start - misalignment;
   auto emitWhole = [&] {
@@ -71,7 +72,8 @@ static void emitChunk(Emitter &e, const Chunks &chunks, const RowProgram &progra
     e.when(
         !chunks.isEven | (misalignment == 0),
         [&] {
-          row.store(start, concatLanes(e, values), lanes, {lanes * size, false});
+          row.store(start, concatLanes(e, values), lanes,
+                    {lanes * size, false});
         },
         [&] {
           for (auto [lane, value] : llvm::enumerate(values))
@@ -93,9 +95,12 @@ gpu::GPUFuncOp resize::launchKernel(Emitter &e, gpu::GPUModuleOp kernels,
   Expr blocks = min(ceilDiv(chunks.count, blockSize), blockLimit);
   Region body;
   SmallVector<Value> arguments = outline(e, body, {}, [&](ArrayRef<Expr>) {
-    Expr first = e.wrap(e.create<gpu::BlockIdOp>(gpu::Dimension::x)) * blockSize +
-                 e.wrap(e.create<gpu::ThreadIdOp>(gpu::Dimension::x));
-    auto emit = [&](Expr number) { emitChunk(e, chunks, program, target, number); };
+    Expr first =
+        e.wrap(e.create<gpu::BlockIdOp>(gpu::Dimension::x)) * blockSize +
+        e.wrap(e.create<gpu::ThreadIdOp>(gpu::Dimension::x));
+    auto emit = [&](Expr number) {
+      emitChunk(e, chunks, program, target, number);
+    };
     if ((blocks < blockLimit).is(true))
       e.when(first < chunks.count, [&] { emit(first); });
     else
@@ -103,12 +108,13 @@ gpu::GPUFuncOp resize::launchKernel(Emitter &e, gpu::GPUModuleOp kernels,
     e.create<gpu::ReturnOp>();
   });
 
-  auto kernel = OpBuilder::atBlockEnd(kernels.getBody())
-                    .create<gpu::GPUFuncOp>(
-                        e.getLoc(),
-                        "kernel_" + std::to_string(
-                                        kernels.getBody()->getOperations().size()),
-                        e.getFunctionType(body.getArgumentTypes(), {}));
+  auto kernel =
+      OpBuilder::atBlockEnd(kernels.getBody())
+          .create<gpu::GPUFuncOp>(
+              e.getLoc(),
+              "kernel_" +
+                  std::to_string(kernels.getBody()->getOperations().size()),
+              e.getFunctionType(body.getArgumentTypes(), {}));
   kernel.getBody().takeBody(body);
   kernel->setAttr(gpu::GPUDialect::getKernelFuncAttrName(), e.getUnitAttr());
   kernel.setKnownBlockSizeAttr(e.getDenseI32ArrayAttr({blockSize, 1, 1}));

@@ -24,7 +24,8 @@ using namespace mlir::resize;
 using enum Scalar;
 
 static LogicalResult convertToNVVM(gpu::GPUModuleOp kernels) {
-  // No two buffers of a kernel overlap, which lets loads use the read-only path.
+  // No two buffers of a kernel overlap, which lets loads use the read-only
+  // path.
   for (auto kernel : kernels.getOps<gpu::GPUFuncOp>())
     for (auto [i, type] : llvm::enumerate(kernel.getArgumentTypes()))
       if (isa<LLVM::LLVMPointerType>(type))
@@ -44,7 +45,8 @@ static LogicalResult convertToNVVM(gpu::GPUModuleOp kernels) {
 static std::optional<std::string> translateToPTX(gpu::GPUModuleOp kernels,
                                                  llvm::TargetMachine &machine) {
   llvm::LLVMContext context;
-  std::unique_ptr<llvm::Module> module = translateModuleToLLVMIR(kernels, context);
+  std::unique_ptr<llvm::Module> module =
+      translateModuleToLLVMIR(kernels, context);
   if (!module)
     return std::nullopt;
   module->setTargetTriple(machine.getTargetTriple());
@@ -77,7 +79,8 @@ static void lowerLaunches(func::FuncOp function, StringRef ptx) {
     runtime.callChecked("resize_gpu_launch", I32,
                         {text, runtime.getString(launch.getKernelName()),
                          e.wrap(launch.getGridSizeX()),
-                         e.wrap(launch.getBlockSizeX()), pointers.getAddress()});
+                         e.wrap(launch.getBlockSizeX()),
+                         pointers.getAddress()});
     launch.erase();
   }
 }

@@ -86,8 +86,8 @@ void GPUScheduler::computeOnDevice(linalg::GenericOp generic, Buffer target) {
   e.when(result.size() > 0, [&] {
     gpu::GPUFuncOp kernel =
         launchKernel(e, kernels, program, result.getShape(), target);
-    if (!isNarrow || llvm::any_of(kernel.getArgumentTypes(),
-                                  llvm::IsaPred<IndexType>))
+    if (!isNarrow ||
+        llvm::any_of(kernel.getArgumentTypes(), llvm::IsaPred<IndexType>))
       kernels->removeAttr(narrowAttrName);
   });
 }
@@ -101,8 +101,9 @@ Buffer GPUScheduler::onDevice(Value tensor, Buffer target) {
     return inputs[tensor].second;
   Runtime &runtime = getRuntime();
   if (!target)
-    target = {runtime.callChecked("resize_gpu_allocate", Pointer, getBytes(tensor)),
-              *getScalar(tensor.getType())};
+    target = {
+        runtime.callChecked("resize_gpu_allocate", Pointer, getBytes(tensor)),
+        *getScalar(tensor.getType())};
   if (isDevice)
     computeOnDevice(getIndexFunction(tensor), target);
   else
@@ -112,7 +113,8 @@ Buffer GPUScheduler::onDevice(Value tensor, Buffer target) {
   return deviceBuffers[tensor] = target;
 }
 
-void GPUScheduler::writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets) {
+void GPUScheduler::writeOutputs(ArrayRef<Value> tensors,
+                                ArrayRef<Buffer> targets) {
   // An output that isn't empty tells which device to use.
   Expr output = e.wrap(e.create<LLVM::ZeroOp>(e.getType(Pointer)));
   for (auto [tensor, target] : llvm::zip_equal(tensors, targets))
@@ -135,7 +137,8 @@ struct ScheduleGPUPass : resize::impl::ScheduleGPUPassBase<ScheduleGPUPass> {
     OpBuilder b = OpBuilder::atBlockBegin(module.getBody());
     auto kernels = b.create<gpu::GPUModuleOp>(module.getLoc(), "kernels");
     kernels->setAttr(narrowAttrName, b.getUnitAttr());
-    module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(), b.getUnitAttr());
+    module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
+                    b.getUnitAttr());
     if (failed(scheduleFunctions(
             module, [&](func::FuncOp function, Scheduler::Entry entry) {
               return GPUScheduler(function, entry, kernels).run();
