@@ -70,7 +70,8 @@ def fold(
     ends up inside the result.
     """
     data = read_model(model, input_shapes, align_corners).fold()
-    return onnx.ModelProto.FromString(data)
+    folded: onnx.ModelProto = onnx.ModelProto.FromString(data)
+    return folded
 
 
 def report(
