@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from . import _native
+from . import _cuda, _native
 from ._models import AlignCorners, InputShapes, Model, read_model
 from ._native import Error
 
@@ -72,6 +72,8 @@ class CompiledModel:
             recipe.vector_bits,
         )
         self._run = self._executable.run
+        if recipe.target == "cuda":
+            self._run = _cuda.Runner(self._executable).run
         self.inputs = _to_ports(self._executable.inputs)
         self.outputs = _to_ports(self._executable.outputs)
 
@@ -81,6 +83,9 @@ class CompiledModel:
         With `out`, they are written there. Each such array must have the output's
         type and shape, be C-contiguous and writable, and overlap no other argument.
         After an `Error` the model remains usable.
+
+        On the "cuda" target, PyTorch and CuPy tensors on a GPU are used in place, on
+        their current stream, and give outputs of their own kind.
         """
         return self._run(feeds, out)
 
