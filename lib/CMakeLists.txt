@@ -33,10 +33,14 @@ add_stage(ONNX
   Graphs.cpp Import.cpp ImportResize.cpp Infer.cpp Load.cpp Parameters.cpp
   Protos.cpp Report.cpp Rewriter.cpp Save.cpp)
 target_link_libraries(ResizeONNX PRIVATE ONNX::onnx protobuf::libprotobuf)
+if(RESIZE_FUZZ)
+  return()
+endif()
 add_stage(Transforms
   Expand.cpp ExpandResize.cpp Fuse.cpp Reads.cpp ResampleToLinalg.cpp)
 add_stage(Codegen
   Backend.cpp Buffer.cpp LowerHost.cpp RowProgram.cpp Runtime.cpp Scheduler.cpp
+  CPU/Arithmetic.cpp CPU/Blend.cpp
   CPU/Epilogue.cpp CPU/Horizontal.cpp CPU/HorizontalPlan.cpp CPU/Kernel.cpp
   CPU/Layout.cpp CPU/Machine.cpp CPU/Schedule.cpp CPU/Sink.cpp CPU/Source.cpp
   CPU/Threads.cpp

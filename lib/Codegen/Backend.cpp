@@ -8,12 +8,11 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/X86TargetParser.h"
-
-#include <unistd.h>
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -31,6 +30,16 @@ static int getX86Level(const llvm::StringMap<bool> &features) {
                                                                           : 3;
 }
 
+/// The size of one level-3 cache, or 0. `sysconf` would add up all of them.
+static int64_t getSharedCacheBytes() {
+  auto file = llvm::MemoryBuffer::getFileAsStream(
+      "/sys/devices/system/cpu/cpu0/cache/index3/size");
+  int64_t kibibytes = 0;
+  if (file)
+    (*file)->getBuffer().consumeInteger(10, kibibytes);
+  return kibibytes << 10;
+}
+
 llvm::Expected<CPUTarget> CPUTarget::get(StringRef name) {
   CPUTarget target;
   if (name == "aarch64") {
@@ -45,8 +54,8 @@ llvm::Expected<CPUTarget> CPUTarget::get(StringRef name) {
     static const StringRef hostName = llvm::sys::getHostCPUName();
     features = host;
     name = hostName;
-    if (int64_t cache = sysconf(_SC_LEVEL3_CACHE_SIZE); cache > 0)
-      target.streamingBytes = std::min(cache * 5 / 8, int64_t(12) << 20);
+    if (int64_t cache = getSharedCacheBytes(); cache > 0)
+      target.streamingBytes = std::min(cache * 7 / 8, int64_t(14) << 20);
   } else if (llvm::X86::parseArchX86(name, /*Only64Bit=*/true) !=
              llvm::X86::CK_None) {
     SmallVector<StringRef> names;

@@ -101,11 +101,12 @@ Expr resize::shuffleLanes(Expr a, Expr b, ArrayRef<int64_t> mask) {
           a.getType()};
 }
 
-Expr resize::shuffleQuads(Expr a, Expr b, ArrayRef<int64_t> pattern) {
+Expr resize::shuffleGroups(Expr a, Expr b, ArrayRef<int64_t> pattern) {
+  int64_t size = pattern.size();
   SmallVector<int64_t> mask;
-  for (int64_t first = 0; first < a.getLanes(); first += 4)
+  for (int64_t first = 0; first < a.getLanes(); first += size)
     for (int64_t lane : pattern)
-      mask.push_back(first + lane % 4 + lane / 4 * a.getLanes());
+      mask.push_back(first + lane % size + lane / size * a.getLanes());
   return shuffleLanes(a, b, mask);
 }
 

@@ -27,11 +27,11 @@ static constexpr unsigned char emulatedBitcode[] = {
 #embed "runtime/emulated.bc"
 };
 
-/// The schedules have done the vectorizing and the unrolling. What remains is
-/// to share and hoist address arithmetic, at a fraction of the cost of -O2.
+/// The schedules have done the vectorizing. What remains is to hoist address
+/// arithmetic and unroll tiny rows, at a fraction of the cost of -O2.
 static constexpr StringLiteral cleanUp =
     "globaldce,function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(loop-rotate,licm),early-cse<memssa>,"
+    "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),early-cse<memssa>,"
     "instcombine<no-verify-fixpoint>,simplifycfg),globaldce";
 
 static void linkRuntime(llvm::Module &module, ArrayRef<unsigned char> bitcode) {

@@ -59,7 +59,8 @@ static Expr convertInteger(Expr a, Scalar target) {
     // Shape code passes extents through int64 and back.
     Value value = a.getValue();
     auto earlier = value ? value.getDefiningOp<arith::IndexCastOp>() : nullptr;
-    if (earlier && sizeOf(source) == 8 && sizeOf(target) == 8)
+    if (earlier && sizeOf(source) == 8 &&
+        earlier.getIn().getType() == e.getType(target))
       return {e, earlier.getIn(), target};
     return isUnsigned(source) ? castWith<arith::IndexCastUIOp>(a, target)
                               : castWith<arith::IndexCastOp>(a, target);

@@ -74,12 +74,20 @@ Value Fuser::narrow(ResampleOp op, ArrayRef<std::optional<Window>> windows) {
   SmallVector<Value> weights = op.getWeights();
   SmallVector<Value> copied = op.getCopied();
   SmallVector<std::optional<Window>> untouched(windows);
+  for (auto [extent, window] : llvm::zip_equal(shape, windows))
+    extent = window ? window->count : extent;
   for (auto [i, axis] : llvm::enumerate(op.getAxes())) {
     std::optional<Window> window = std::exchange(untouched[axis], std::nullopt);
     if (!window)
       continue;
-    auto old = [&](Expr index) { return window->start + index * window->step; };
-    shape[axis] = window->count;
+    // If the axis turns out to be copied, it is the input that is narrowed.
+    Expr isCopied = e.wrap(copied[i]);
+    if (!isCopied.is(false))
+      untouched[axis] = {select(isCopied, window->start, 0),
+                         select(isCopied, window->count, input.dim(axis))};
+    auto old = [&](Expr index) {
+      return select(isCopied, 0, window->start + index * window->step);
+    };
     Expr count = window->count;
     if (!count.isConstant())
       count = select(Tensor(e, firsts[i]).dim(0) == 0, 0, count);
@@ -103,7 +111,7 @@ Value Fuser::narrow(ResampleOp op, ArrayRef<std::optional<Window>> windows) {
                    [](auto &window) { return window.has_value(); })) {
     for (auto [axis, window] : llvm::enumerate(untouched))
       if (window)
-        shape[axis] = inputShape[axis] = window->count;
+        inputShape[axis] = window->count;
     source = generate(e, inputShape, input.getType(), [&](Indices index) {
                Exprs old(index);
                for (auto [i, window] : llvm::zip_equal(old, untouched))
@@ -171,8 +179,7 @@ void Fuser::claim(GenericOp generic, ExtractOp read, bool trustGuards) {
       windows.emplace_back();
       continue;
     }
-    // An axis that may turn out to be copied has no tables to narrow.
-    if (isResampled &&
+    if (isResampled && window.step != 1 &&
         !e.wrap(op.getCopied()[table - op.getAxes().begin()]).is(false))
       return;
     windows.push_back(window);

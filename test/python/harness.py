@@ -3,13 +3,19 @@
 import functools
 
 import resize_mlir as rm
-
+from resize_mlir._compiled import Recipe
+from resize_mlir._models import read_model
 from support import build_model, check, feeds, random_input
 
 
 @functools.lru_cache(maxsize=64)
-def _compile(model: bytes, **options):
-    return rm.compile(model, **options)
+def _compile(model: bytes, vector_bits=0, **options):
+    if not vector_bits:
+        return rm.compile(model, **options)
+    # Another width's schedules, on this processor's instructions.
+    source = read_model(model, None, options["align_corners"])
+    recipe = Recipe(*source.fold_to_mlir(""), "cpu", "native", None, vector_bits)
+    return rm.CompiledModel(recipe)
 
 
 def compile_case(case, runtime=(), **options):

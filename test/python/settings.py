@@ -1,7 +1,6 @@
 """What the tests compile for, and how many random cases they draw."""
 
 import os
-import platform
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +11,11 @@ CASES = int(os.environ.get("RESIZE_TEST_CASES", "160"))
 TARGETS = ("cpu", "cuda-emulated")
 
 
-def _runnable_cpus() -> list[str]:
-    if platform.machine() != "x86_64":
-        return ["native"]
-    cpuinfo = Path("/proc/cpuinfo")
-    has_avx2 = cpuinfo.exists() and "avx2" in cpuinfo.read_text()
-    return ["native", "x86-64"] + ["x86-64-v3"] * has_avx2
-
-
 # Options for compile(), one set for each family of kernels.
-BACK_ENDS = {cpu: {"cpu": cpu} for cpu in _runnable_cpus()}
+BACK_ENDS = {cpu: {"cpu": cpu} for cpu in ("native", "x86-64", "x86-64-v2")}
+# Between them and "native", the schedules of AVX2 and AVX-512 run on any machine.
+HAS_AVX512 = "avx512bw" in Path("/proc/cpuinfo").read_text()
+BACK_ENDS["other-width"] = {"cpu": "x86-64-v3"} if HAS_AVX512 else {"vector_bits": 512}
 BACK_ENDS["cuda-emulated"] = {"target": "cuda-emulated"}
 
 

@@ -51,9 +51,9 @@ Buffer select(Expr condition, const Buffer &a, const Buffer &b);
 Expr splat(Emitter &e, Expr value, int64_t lanes);
 /// Picks from the lanes of `a` and then `b`; -1 is any value.
 Expr shuffleLanes(Expr a, Expr b, ArrayRef<int64_t> mask);
-/// Within each group of four lanes, picks `pattern` from `a` (0 to 3) and `b`
-/// (4 to 7).
-Expr shuffleQuads(Expr a, Expr b, ArrayRef<int64_t> pattern);
+/// Shuffles each group of `n` lanes by the same `n` entries, which pick from
+/// that group of `a` and then of `b`.
+Expr shuffleGroups(Expr a, Expr b, ArrayRef<int64_t> pattern);
 /// `count` lanes from `first`; those past the end are any value.
 Expr sliceLanes(Expr vector, int64_t first, int64_t count);
 /// Joins scalars, or a power of two of vectors of one size.

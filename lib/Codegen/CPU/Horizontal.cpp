@@ -9,48 +9,73 @@ using enum Scalar;
 /// The most taps that are unrolled.
 static constexpr int64_t unrollLimit = 32;
 
-void Horizontal::emitWindows(const Buffer &row, const Buffer &target,
-                             int64_t count) const {
+/// Each tap has the same pattern, one pixel further on. If a window has room,
+/// `tapsPerLoad` of them share it.
+void Horizontal::emitWindows(Batch rows, int64_t count,
+                             int64_t tapsPerLoad) const {
   bool isWhole = permutesWholeVectors();
   int64_t taps = x.width.isConstant() ? x.width.getInt() : naturalTaps;
   int64_t controlCount = isWhole ? 1 : count;
   Scalar bits = controls.getType();
+  // What moves a control on by one pixel.
+  Expr advance =
+      (isWhole ? channels : channels * sizeOf(type) * 0x0101010101010101)
+          .to(bits);
   e.loop(vectors, [&](Expr v) {
-    SmallVector<Buffer> starts;
+    Exprs starts;
     for (int64_t group = 0; group < groups; ++group)
-      starts.push_back(row + bases.load(v * groups + group).to(Index));
+      starts.push_back(bases.load(v * groups + group).to(Index));
     Exprs control;
     for (int64_t w = 0; w < controlCount; ++w)
       control.push_back(controls.load((v * controlCount + w) * lanes, lanes));
+    Exprs weights;
+    for (int64_t tap = 0; arithmetic.filters() && tap < taps; ++tap)
+      weights.push_back(windowWeights.load((v * taps + tap) * lanes, lanes));
 
-    // Each tap has the same pattern, one pixel further on.
-    auto gather = [&](int64_t tap) {
-      Expr gathered;
-      for (int64_t w = 0; w < count; ++w) {
-        Expr window = concatLanes(
-            e, llvm::map_to_vector(starts, [&](const Buffer &start) {
-              return start.load(channels * tap + w * groupLanes, groupLanes);
-            }));
-        Expr picked = isWhole ? m.permuteLanes(window, control[0])
-                              : m.shuffleBytes(window, control[w]);
-        if (w == 0)
-          gathered = picked;
-        else if (isWhole)
-          gathered = select(control[0] >= w * lanes, picked, gathered);
-        else
-          gathered =
-              (gathered.bitcast(bits) | picked.bitcast(bits)).bitcast(type);
-      }
-      return gathered;
-    };
-    auto weight = [&](int64_t tap) {
-      return windowWeights.load((v * taps + tap) * lanes, lanes);
-    };
-    target.store(v * lanes, arithmetic.blend(taps, gather, weight), lanes);
+    for (const auto &[row, target] : rows) {
+      auto gather = [&](int64_t tap) {
+        int64_t within = tap % tapsPerLoad;
+        Expr gathered;
+        for (int64_t w = 0; w < count; ++w) {
+          Buffer moved = row + (channels * (tap - within) + w * groupLanes);
+          Expr window =
+              concatLanes(e, llvm::map_to_vector(starts, [&](Expr start) {
+                            return moved.load(start, groupLanes);
+                          }));
+          Expr own = control[isWhole ? 0 : w] + advance * within;
+          Expr picked = isWhole ? m.permuteLanes(window, own)
+                                : m.shuffleBytes(window, own);
+          if (w == 0)
+            gathered = picked;
+          else if (isWhole)
+            gathered = select(own >= w * lanes, picked, gathered);
+          else
+            gathered =
+                (gathered.bitcast(bits) | picked.bitcast(bits)).bitcast(type);
+        }
+        return gathered;
+      };
+      target.store(
+          v * lanes,
+          arithmetic.blend(taps, gather, [&](int64_t k) { return weights[k]; }),
+          lanes);
+    }
   });
 }
 
-void Horizontal::emitDot(const Buffer &row, const Buffer &target) const {
+/// The sums of each four lanes of four vectors, transposed into one.
+static Expr addQuads(ArrayRef<Expr> sums) {
+  auto addPairs = [](Expr a, Expr b) {
+    return shuffleGroups(a, b, {0, 4, 1, 5}) +
+           shuffleGroups(a, b, {2, 6, 3, 7});
+  };
+  Expr low = addPairs(sums[0], sums[1]);
+  Expr high = addPairs(sums[2], sums[3]);
+  return shuffleGroups(low, high, {0, 1, 4, 5}) +
+         shuffleGroups(low, high, {2, 3, 6, 7});
+}
+
+void Horizontal::emitDot(Batch rows) const {
   Expr quads = ceilDiv(x.width, 4);
   // Past the last tap, a NaN times zero would spread too far.
   Exprs isTap;
@@ -59,25 +84,27 @@ void Horizontal::emitDot(const Buffer &row, const Buffer &target) const {
   Expr mask = concatLanes(e, isTap);
 
   auto emitVector = [&](Expr v, bool isLast) {
-    SmallVector<Buffer, 16> starts;
+    Exprs starts;
     for (int64_t lane = 0; lane < lanes; ++lane) {
       Expr pixel = v * lanes + lane;
       starts.push_back(
-          row +
           x.firsts.load(isLast ? min(pixel, x.output - 1) : pixel).to(Index));
     }
     auto addQuad = [&](Expr quad, ArrayRef<Expr> sums, bool masked) {
-      Exprs next;
+      Exprs next(4 * rows.size());
       for (int64_t j = 0; j < 4; ++j) {
-        Exprs parts;
-        for (int64_t lane = j; lane < lanes; lane += 4)
-          parts.push_back(starts[lane].load(quad * 4, 4));
-        Expr samples = concatLanes(e, parts);
-        samples = masked ? select(mask, samples, 0.0) : samples;
         Expr weights =
             dotWeights.load(((v * quads + quad) * 4 + j) * lanes, lanes);
-        next.push_back(sums.empty() ? samples * weights
-                                    : m.multiplyAdd(samples, weights, sums[j]));
+        for (auto [r, row] : llvm::enumerate(llvm::make_first_range(rows))) {
+          Exprs parts;
+          for (int64_t lane = j; lane < lanes; lane += 4)
+            parts.push_back((row + quad * 4).load(starts[lane], 4));
+          Expr samples = concatLanes(e, parts);
+          samples = masked ? select(mask, samples, 0.0) : samples;
+          next[4 * r + j] =
+              sums.empty() ? samples * weights
+                           : m.multiplyAdd(samples, weights, sums[4 * r + j]);
+        }
       }
       return next;
     };
@@ -86,16 +113,8 @@ void Horizontal::emitDot(const Buffer &row, const Buffer &target) const {
         e.loop(0, quads - 1, 1, sums, [&](Expr quad, ArrayRef<Expr> partial) {
           return addQuad(quad, partial, false);
         });
-    auto addPairs = [](Expr a, Expr b) {
-      return shuffleQuads(a, b, {0, 4, 1, 5}) +
-             shuffleQuads(a, b, {2, 6, 3, 7});
-    };
-    Expr low = addPairs(sums[0], sums[1]);
-    Expr high = addPairs(sums[2], sums[3]);
-    target.store(v * lanes,
-                 shuffleQuads(low, high, {0, 1, 4, 5}) +
-                     shuffleQuads(low, high, {2, 3, 6, 7}),
-                 lanes);
+    for (auto [r, target] : llvm::enumerate(llvm::make_second_range(rows)))
+      target.store(v * lanes, addQuads(ArrayRef(sums).slice(4 * r, 4)), lanes);
   };
   Expr whole = x.output / lanes;
   e.loop(whole, [&](Expr v) { emitVector(v, false); });
@@ -108,64 +127,96 @@ Expr Horizontal::sumTaps(int64_t width, function_ref<Expr(Expr)> sample,
     return arithmetic.blend(
         x.width.getInt(), [&](int64_t k) { return sample(k); },
         [&](int64_t k) { return weight(k); });
-  return e.sum(x.width, splat(e, Expr(-0.0).to(type), width),
-               [&](Expr k) { return sample(k) * weight(k); });
+  // Four taps at a time, so that the sum isn't one chain of additions.
+  Expr zero = splat(e, Expr(-0.0).to(type), width);
+  Expr whole = x.width & -4;
+  Expr total = e.sum(whole >> 2, zero, [&](Expr quad) {
+    return arithmetic.blend(
+        4, [&](int64_t k) { return sample(quad * 4 + k); },
+        [&](int64_t k) { return weight(quad * 4 + k); });
+  });
+  return e.loop(whole, x.width, 1, total, [&](Expr k, ArrayRef<Expr> sum) {
+    return Exprs{m.multiplyAdd(sample(k), weight(k), sum[0])};
+  })[0];
 }
 
 /// A pixel's last vector may run into the next pixel, which overwrites it.
-void Horizontal::emitPixels(Reader read, const Buffer &target,
+void Horizontal::emitPixels(Reader read, ArrayRef<Buffer> targets,
                             int64_t width) const {
-  Expr span = width < lanes ? Expr(1) : channels;
+  bool isUnrolled = (x.width <= unrollLimit).is(true);
+  // If all of a pixel's taps fit in 16 bytes, one read gets them.
+  int64_t together = 16 / sizeOf(type);
+  bool readsOnce = width > 1 && (x.width > 1).is(true) &&
+                   (x.width * channels <= together).is(true);
   e.loop(x.output, [&](Expr pixel) {
     Expr first = x.firsts.load(pixel).to(Index) * channels;
-    Buffer out = target + pixel * channels;
+    Buffer row = pixelWeights ? pixelWeights + pixel * x.width : Buffer();
     Exprs weights;
-    if (arithmetic.filters() && (x.width <= naturalTaps).is(true))
-      for (int64_t k = 0; k < x.width.getInt(); ++k)
-        weights.push_back(
-            splat(e, pixelWeights.load(pixel * x.width + k), width));
-    e.loop(0, span, width, [&](Expr channel) {
-      auto sample = [&](Expr k) {
-        return read(first + channel + k * channels, width);
-      };
-      auto weight = [&](Expr k) {
-        return weights.empty() ? pixelWeights.load(pixel * x.width + k)
-                               : weights[k.getInt()];
-      };
-      out.store(channel, sumTaps(width, sample, weight), width);
+    for (int64_t k = 0; row && isUnrolled && k < x.width.getInt(); ++k)
+      weights.push_back(splat(e, row.load(k), width));
+    e.loop(0, width < lanes ? Expr(1) : channels, width, [&](Expr channel) {
+      Exprs results;
+      for (size_t r = 0; r < targets.size(); ++r) {
+        Expr all = readsOnce ? read(r, first, together) : Expr();
+        auto sample = [&](Expr k) {
+          return readsOnce ? sliceLanes(all, (k * channels).getInt(), width)
+                           : read(r, first + channel + k * channels, width);
+        };
+        results.push_back(sumTaps(width, sample, [&](Expr k) {
+          return isUnrolled ? weights[k.getInt()] : row.load(k);
+        }));
+      }
+      for (auto [target, result] : llvm::zip_equal(targets, results))
+        target.store(pixel * channels + channel, result, width);
     });
   });
 }
 
 void Horizontal::emitSparse(Reader read, const Buffer &target) const {
-  emitPixels(read, target, 4);
+  e.specialize(select(channels == 1, 1, 4), {4, 1},
+               [&](int64_t width) { emitPixels(read, target, width); });
 }
 
-void Horizontal::emit(const Buffer &row, const Buffer &target) const {
-  auto read = [&](Expr position, int64_t width) {
-    return row.load(position, width);
+void Horizontal::emitMethod(Method chosen, Batch rows) const {
+  if (chosen == Copy)
+    return e.loop(0, length, lanes, [&](Expr i) {
+      rows[0].second.store(i, rows[0].first.load(i, lanes), lanes);
+    });
+  if (chosen == Dot)
+    return emitDot(rows);
+  if (chosen == Windows) {
+    Expr sharing = select(windows == 1, (groupLanes - span) / channels + 1, 1);
+    if (sharing.isConstant() && windows.isConstant())
+      return emitWindows(rows, windows.getInt(), sharing.getInt());
+    return e.when(
+        arithmetic.filters() & (sharing >= 2), [&] { emitWindows(rows, 1, 2); },
+        [&] {
+          e.specialize(windows, {1, 2},
+                       [&](int64_t count) { emitWindows(rows, count, 1); });
+        });
+  }
+  auto body = [&](int64_t width) {
+    auto read = [&](size_t r, Expr position, int64_t count) {
+      return rows[r].first.load(position, count);
+    };
+    emitPixels(read, llvm::to_vector(llvm::make_second_range(rows)), width);
   };
+  if (channels.isConstant())
+    return body(
+        std::min<int64_t>(lanes, llvm::PowerOf2Ceil(channels.getInt())));
+  int64_t few = std::min<int64_t>(4, lanes);
+  e.specialize(select(channels == 1, 1, select(channels <= few, few, lanes)),
+               {1, few, lanes}, body);
+}
+
+void Horizontal::emit(function_ref<Row(int64_t)> getRow) const {
   SmallVector<int64_t> methods;
   for (Method candidate : {Windows, Dot, Copy, Pixels})
     if (isPossible[candidate])
       methods.push_back(candidate);
   e.specialize(method, methods, [&](int64_t chosen) {
-    if (chosen == Copy) {
-      e.loop(0, length, lanes,
-             [&](Expr i) { target.store(i, read(i, lanes), lanes); });
-    } else if (chosen == Dot) {
-      emitDot(row, target);
-    } else if (chosen == Windows) {
-      auto body = [&](int64_t count) { emitWindows(row, target, count); };
-      windows.isConstant() ? body(windows.getInt())
-                           : e.specialize(windows, {1, 2}, body);
-    } else {
-      auto body = [&](int64_t width) { emitPixels(read, target, width); };
-      Expr width = select(channels == 1, 1, select(channels <= 4, 4, lanes));
-      if (channels.isConstant())
-        body(std::min<int64_t>(lanes, llvm::PowerOf2Ceil(channels.getInt())));
-      else
-        e.specialize(width, {1, 4, lanes}, body);
-    }
+    emitMethod(
+        Method(chosen),
+        llvm::map_to_vector<4>(llvm::seq(getBatch(Method(chosen))), getRow));
   });
 }

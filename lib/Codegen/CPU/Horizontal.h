@@ -18,51 +18,63 @@ namespace mlir::resize {
 ///   It works for anything.
 class Horizontal {
 public:
-  /// Reads or writes `lanes` elements at a position in a row.
-  using Reader = function_ref<Expr(Expr, int64_t)>;
-
-  /// Chooses the method, and lays out the tables that it needs.
+  /// Chooses the method, and lays out the tables that it needs. It may take up
+  /// to `batch` rows at once.
   Horizontal(const Machine &m, const Arithmetic &arithmetic,
-             const Layout &layout, int64_t naturalTaps);
+             const Layout &layout, int64_t naturalTaps, int64_t batch);
 
   /// Estimated cycles for one row.
   Expr getCost() const { return cost; }
   /// How many elements before a row may be read with weight zero, and as many
   /// after it. They must be finite.
   Expr getPadding() const { return padding; }
-  /// How many more after the row may be read, or written, to no effect.
-  int64_t getSlack() const { return 2 * mostWindows * lanes; }
+  /// How many more after the row may be read, to no effect.
+  int64_t getSlack() const { return mostWindows * lanes; }
   /// The part of the input row that has weight.
   std::pair<Expr, Expr> getUsedRange() const;
 
-  /// Whether it reads less than the whole row, four lanes at a time, so that
-  /// `emitSparse` beats preparing the row first.
+  /// Whether it reads so little of the row that `emitSparse` beats preparing
+  /// the row first.
   Expr isSparse() const;
+  /// How many rows it takes at once, to share the loads of its tables.
+  Expr getBatch() const;
+  int64_t getLargestBatch() const { return batch; }
 
-  void emit(const Buffer &row, const Buffer &target) const;
+  /// The input and the output of one row. Up to a vector past the output's end
+  /// may be overwritten.
+  using Row = std::pair<Buffer, Buffer>;
+  void emit(function_ref<Row(int64_t)> getRow) const;
+
+  /// Reads from a row of the batch, at a position, a number of lanes.
+  using Reader = function_ref<Expr(size_t, Expr, int64_t)>;
   void emitSparse(Reader read, const Buffer &target) const;
 
 private:
   enum Method { Copy, Windows, Dot, Pixels };
   static constexpr int64_t mostWindows = 8;
 
+  // HorizontalPlan.cpp
   void measureWindows();
   void choose();
   void packWindows();
   void packDot();
-  void emitWindows(const Buffer &row, const Buffer &target,
-                   int64_t count) const;
-  void emitDot(const Buffer &row, const Buffer &target) const;
-  void emitPixels(Reader read, const Buffer &target, int64_t width) const;
-  /// The sum over the taps, unrolled if their number is known and small.
-  Expr sumTaps(int64_t width, function_ref<Expr(Expr)> sample,
-               function_ref<Expr(Expr)> weight) const;
+  int64_t getBatch(Method chosen) const;
   /// The first input element of output element `i`, or of the last one.
   Expr getSource(Expr i) const;
-  /// `count` if `method` is chosen, and zero if not.
+  /// `count` if the method is chosen, and zero if not.
   Expr countFor(Method candidate, Expr count) const {
     return select(method == int(candidate), count, 0);
   }
+
+  // Horizontal.cpp
+  using Batch = ArrayRef<Row>;
+  void emitMethod(Method chosen, Batch rows) const;
+  void emitWindows(Batch rows, int64_t count, int64_t tapsPerLoad) const;
+  void emitDot(Batch rows) const;
+  void emitPixels(Reader read, ArrayRef<Buffer> targets, int64_t width) const;
+  /// The sum over the taps, unrolled if their number is known and small.
+  Expr sumTaps(int64_t width, function_ref<Expr(Expr)> sample,
+               function_ref<Expr(Expr)> weight) const;
   bool permutesWholeVectors() const { return groupLanes * sizeOf(type) == 64; }
 
   const Machine &m;
@@ -74,12 +86,13 @@ private:
   Scalar type;
   /// A vector is `groups` groups, within each of which lanes can be shuffled.
   int64_t lanes, groups, groupLanes;
-  int64_t naturalTaps;
+  int64_t naturalTaps, batch;
 
   Expr method, cost, padding;
   std::array<bool, 4> isPossible = {true, true, true, true};
-  /// How many windows each group needs; more than `mostWindows` if not known.
-  Expr windows;
+  /// The most elements that a group's first taps span, and the windows that
+  /// takes: more than `mostWindows` if windows can't be used.
+  Expr span, windows;
   Buffer sources, bases, controls;
   Buffer windowWeights, dotWeights, pixelWeights;
 };

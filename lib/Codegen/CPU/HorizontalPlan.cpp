@@ -12,11 +12,11 @@ using Indices = ArrayRef<Expr>;
 static constexpr int64_t packingLimit = int64_t(1) << 24;
 
 Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
-                       const Layout &layout, int64_t naturalTaps)
+                       const Layout &layout, int64_t naturalTaps, int64_t batch)
     : m(m), e(m.e), runtime(m.scheduler.getRuntime()), arithmetic(arithmetic),
       x(layout.x), channels(layout.channels), length(layout.getOutputLength()),
       type(arithmetic.getType()), lanes(arithmetic.getLanes()),
-      naturalTaps(naturalTaps) {
+      naturalTaps(naturalTaps), batch(batch) {
   // AVX-512 permutes whole vectors, except of bytes.
   bool isWhole = m.target.vectorBytes == 64 && sizeOf(type) > 1;
   groups = isWhole ? 1 : m.target.vectorBytes / 16;
@@ -28,6 +28,8 @@ Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
 
   measureWindows();
   choose();
+  if (getBatch().isConstant())
+    this->batch = getBatch().getInt();
   packWindows();
   packDot();
   if (!arithmetic.filters() || x.weights.getType() == type)
@@ -73,7 +75,7 @@ void Horizontal::measureWindows() {
   Expr count = select(fits, vectors * groups, 0);
   bases = runtime.tabulate(count, I32,
                            [&](Indices i) { return extreme(i[0], min); });
-  Expr span = e.reduce(count, Expr(1), [&](Expr group, Expr widest) {
+  span = e.reduce(count, Expr(1), [&](Expr group, Expr widest) {
     return max(widest, extreme(group, max) - bases.load(group).to(Index) + 1);
   });
   windows = select(fits, ceilDiv(span, groupLanes), windows);
@@ -107,8 +109,24 @@ void Horizontal::choose() {
 }
 
 Expr Horizontal::isSparse() const {
-  return (method == int(Pixels)) & (channels > 1) & (channels <= 4) &
-         (padding == 0) & (x.output * x.width * 4 < x.input * 4 + x.input);
+  return (method == int(Pixels)) & (channels <= 4) & (padding == 0) &
+         (x.output * x.width * select(channels == 1, 16, 4) < x.input * 5);
+}
+
+int64_t Horizontal::getBatch(Method chosen) const {
+  if (chosen == Pixels)
+    return ((x.width > 4) & (x.width <= 32) & (channels <= 4)).is(true) ? batch
+                                                                        : 1;
+  return chosen == Windows ? batch
+         : chosen == Dot   ? std::min<int64_t>(batch, 2)
+                           : 1;
+}
+
+Expr Horizontal::getBatch() const {
+  Expr count = 1;
+  for (Method candidate : {Windows, Dot, Pixels})
+    count = select(method == int(candidate), getBatch(candidate), count);
+  return count;
 }
 
 void Horizontal::packWindows() {

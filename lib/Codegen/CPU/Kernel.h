@@ -6,15 +6,14 @@
 //
 // The horizontally resampled rows live in a small ring, so each is made once.
 // When Y shrinks it is cheaper to blend it first, with the outer axes; the ring
-// then holds one row. No more than a few rows are ever stored.
+// then holds output rows. No more than a few rows are ever stored.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef RESIZE_LIB_CODEGEN_CPU_KERNEL_H
 #define RESIZE_LIB_CODEGEN_CPU_KERNEL_H
 
-#include "Horizontal.h"
-#include "Sink.h"
+#include "Machine.h"
 
 namespace mlir::resize {
 

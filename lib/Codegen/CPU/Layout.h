@@ -9,7 +9,7 @@
 #ifndef RESIZE_LIB_CODEGEN_CPU_LAYOUT_H
 #define RESIZE_LIB_CODEGEN_CPU_LAYOUT_H
 
-#include "Machine.h"
+#include "Arithmetic.h"
 
 namespace mlir::resize {
 

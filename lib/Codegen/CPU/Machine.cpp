@@ -2,8 +2,6 @@
 
 #include "Machine.h"
 
-#include "resize/Dialect/Taps.h"
-
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -11,16 +9,18 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-static Expr callIntrinsic(Emitter &e, StringRef name, Expr a, Expr b) {
+static Expr callIntrinsic(Emitter &e, StringRef name, Scalar result, Expr a,
+                          Expr b) {
   auto op = e.create<LLVM::CallIntrinsicOp>(
-      a.getValue().getType(), e.getStringAttr(name),
-      ValueRange({a.getValue(), b.getValue()}));
-  return {e, op.getResult(0), a.getType()};
+      e.getType(result, a.getLanes() * sizeOf(a.getType()) / sizeOf(result)),
+      e.getStringAttr(name), ValueRange({a.getValue(), b.getValue()}));
+  return {e, op.getResult(0), result};
 }
 
 namespace {
 /// One instruction's intrinsic for each register size.
 struct Intrinsics {
+  Scalar result;
   StringLiteral neon, sse, avx2, avx512;
 };
 } // namespace
@@ -41,13 +41,15 @@ static Expr applyByRegister(const Machine &m, const Intrinsics &names, Expr a,
   };
   Exprs parts;
   for (int64_t first = 0; first < lanes; first += bytes / size)
-    parts.push_back(callIntrinsic(m.e, name, part(a, first), part(b, first)));
-  return sliceLanes(concatLanes(m.e, parts), 0, lanes);
+    parts.push_back(
+        callIntrinsic(m.e, name, names.result, part(a, first), part(b, first)));
+  return sliceLanes(concatLanes(m.e, parts), 0,
+                    lanes * size / sizeOf(names.result));
 }
 
 Expr Machine::shuffleBytes(Expr table, Expr control) const {
   static constexpr Intrinsics names = {
-      "llvm.aarch64.neon.tbl1", "llvm.x86.ssse3.pshuf.b.128",
+      I8, "llvm.aarch64.neon.tbl1", "llvm.x86.ssse3.pshuf.b.128",
       "llvm.x86.avx2.pshuf.b", "llvm.x86.avx512.pshuf.b.512"};
   return bitcastLanes(applyByRegister(*this, names, bitcastLanes(table, I8),
                                       bitcastLanes(control, I8)),
@@ -60,7 +62,8 @@ Expr Machine::permuteLanes(Expr table, Expr control) const {
     StringRef name = lanes == 32   ? "llvm.x86.avx512.permvar.hi.512"
                      : lanes == 16 ? "llvm.x86.avx512.permvar.si.512"
                                    : "llvm.x86.avx512.permvar.di.512";
-    return callIntrinsic(e, name, table.bitcast(control.getType()), control)
+    return callIntrinsic(e, name, control.getType(),
+                         table.bitcast(control.getType()), control)
         .bitcast(table.getType());
   }
   // The same, slowly, so that AVX-512's schedules can be tested anywhere.
@@ -75,11 +78,23 @@ Expr Machine::permuteLanes(Expr table, Expr control) const {
 
 Expr Machine::multiplyFixed(Expr a, Expr b) const {
   static constexpr Intrinsics names = {
-      "llvm.aarch64.neon.sqrdmulh", "llvm.x86.ssse3.pmul.hr.sw.128",
+      I16, "llvm.aarch64.neon.sqrdmulh", "llvm.x86.ssse3.pmul.hr.sw.128",
       "llvm.x86.avx2.pmul.hr.sw", "llvm.x86.avx512.pmul.hr.sw.512"};
   if (a.getLanes() == 1 && b.getLanes() == 1)
     return ((a.to(I32) * b.to(I32) + (1 << 14)) >> 15).to(I16);
   return applyByRegister(*this, names, a, b.to(I16));
+}
+
+Expr Machine::multiplyPairs(Expr a, Expr b) const {
+  static constexpr Intrinsics names = {I32, "", "llvm.x86.sse2.pmadd.wd",
+                                       "llvm.x86.avx2.pmadd.wd",
+                                       "llvm.x86.avx512.pmaddw.d.512"};
+  return applyByRegister(*this, names, a, b);
+}
+
+void Machine::prefetch(const Buffer &memory) const {
+  e.create<LLVM::Prefetch>(memory.getAddress().getValue(), /*rw=*/0, /*hint=*/3,
+                           /*cache=*/1);
 }
 
 Expr Machine::multiplyAdd(Expr a, Expr b, Expr c) const {
@@ -118,74 +133,60 @@ void Machine::forEachVector(Expr length, int64_t lanes,
       [&] { forEachVector(length, lanes >= 16 ? lanes / 4 : 1, body); });
 }
 
-/// Fixed-point samples have this many bits after the point; weights have 15.
-/// Each tap then errs by under 1/128, and there are at most 12 in a row.
-static constexpr int fractionBits = 7;
+Expr Machine::shouldStream(Expr bytes, Expr length, Scalar type) const {
+  // The ends of a row must be whole words, unless it is long.
+  Expr rowBytes = length * sizeOf(type);
+  return (target.isX86() && !isComplex(type)) &
+         (bytes >= target.streamingBytes) & (rowBytes >= 64) &
+         ((sizeOf(type) >= 4) | (rowBytes % 16 == 0) | (rowBytes >= 4096));
+}
 
-Arithmetic::Arithmetic(const Machine &machine, ResampleOp op)
-    : machine(machine), mode(op.getMode()), element(getElementType(op)) {
-  auto hasTwoTaps = [](Type table) {
-    return cast<ShapedType>(table).getDimSize(1) == 2;
+/// LLVM drops the hint from the store of a scalar float.
+static void streamScalar(Emitter &e, const Buffer &target, Expr value) {
+  int64_t size = sizeOf(target.getType());
+  if (size < 4)
+    return target.store(0, value);
+  e.create<LLVM::InlineAsmOp>(
+      TypeRange(),
+      e.materialize({target.getAddress(), value.bitcast(integerOfSize(size))}),
+      "movnti $1, ($0)", "r,r,~{memory}", /*has_side_effects=*/true,
+      /*is_align_stack=*/false, LLVM::TailCallKind::None,
+      /*asm_dialect=*/nullptr, /*operand_attrs=*/nullptr);
+}
+
+void Machine::storeRow(const Buffer &row, Expr length, int64_t lanes,
+                       Expr streams,
+                       function_ref<Expr(Expr, int64_t)> value) const {
+  int64_t size = sizeOf(row.getType());
+  bool isEven = (length * size % 16).is(0);
+  auto storeCached = [&] {
+    forEachVector(length, lanes, [&](Expr position, int64_t count) {
+      row.store(position, value(position, count), count);
+    });
   };
-  if (!filters())
-    work = integerOfSize(sizeOf(element));
-  else if (sizeOf(element) == 1 && machine.hasShuffles() &&
-           mode == Mode::linear && op.getAxes().size() <= 4 &&
-           llvm::all_of(op.getWeights().getTypes(), hasTwoTaps))
-    work = I16;
-  else
-    work = getFilterType(element);
-}
-
-Expr Arithmetic::widen(Expr x) const {
-  if (!filters())
-    return x.bitcast(work);
-  Expr wide = x.to(element).to(work);
-  return isFixed() ? wide << fractionBits : wide;
-}
-
-Expr Arithmetic::narrow(Expr x) const {
-  if (!filters())
-    return x.bitcast(element);
-  if (isFloat(element) || sizeOf(element) > 2)
-    return saturate(x, element);
-  // Clamped as integers, these become one saturating pack.
-  int64_t bits = 8 * sizeOf(element);
-  Expr rounded = isFixed() ? machine.multiplyFixed(x, 1 << (15 - fractionBits))
-                           : roundSmall(x);
-  return (isUnsigned(element)
-              ? clamp(rounded, 0, llvm::maxUIntN(bits))
-              : clamp(rounded, llvm::minIntN(bits), llvm::maxIntN(bits)))
-      .to(element);
-}
-
-Expr Arithmetic::getWeight(Expr weight) const {
-  if (!isFixed())
-    return weight.to(work);
-  return min(roundSmall(weight.to(F32) * 0x1p15), INT16_MAX).to(I16);
-}
-
-Expr Arithmetic::multiply(Expr x, Expr weight) const {
-  return isFixed() ? machine.multiplyFixed(x, weight) : x * weight;
-}
-
-Expr Arithmetic::multiplyAdd(Expr x, Expr weight, Expr sum) const {
-  return isFixed() ? sum + multiply(x, weight)
-                   : machine.multiplyAdd(x, weight, sum);
-}
-
-Expr Arithmetic::blend(int64_t taps, function_ref<Expr(int64_t)> sample,
-                       function_ref<Expr(int64_t)> weight) const {
-  if (taps == 1)
-    return sample(0);
-  // Two chains hide the latency of a long sum.
-  int64_t chains = taps > 8 ? 2 : 1;
-  Exprs sums;
-  for (int64_t k = 0; k < taps; ++k) {
-    if (k < chains)
-      sums.push_back(multiply(sample(k), weight(k)));
-    else
-      sums[k % chains] = multiplyAdd(sample(k), weight(k), sums[k % chains]);
-  }
-  return chains == 1 ? sums[0] : sums[0] + sums[1];
+  // Every store of a row streams, and none overlaps, so that the processor can
+  // combine them into whole cache lines.
+  auto storeStreamed = [&] {
+    int64_t small = 16 / size;
+    Expr head = isEven ? 0 : ((-row.getAddressBits() & 15) / size).to(Index);
+    Expr wide = head + ((length - head) & -lanes);
+    Expr tail = head + ((length - head) & -small);
+    auto cover = [&](Expr begin, Expr end, int64_t count) {
+      e.loop(begin, end, count, [&](Expr position) {
+        if (count > 1)
+          row.store(position, value(position, count), count,
+                    {16, /*streaming=*/true});
+        else
+          streamScalar(e, row + position, value(position, count));
+      });
+    };
+    cover(0, head, 1);
+    cover(head, wide, lanes);
+    if (small < lanes)
+      cover(wide, tail, small);
+    cover(tail, length, 1);
+  };
+  if (isEven && !streams.is(false))
+    streams = streams & ((row.getAddressBits() & 15) == 0);
+  e.when(streams & (lanes * size >= 16), storeStreamed, storeCached);
 }

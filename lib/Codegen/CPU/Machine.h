@@ -25,8 +25,11 @@ struct Machine {
   Expr permuteLanes(Expr table, Expr control) const;
   /// `round(a * b / 2^15)` on int16.
   Expr multiplyFixed(Expr a, Expr b) const;
+  /// The sums of neighbouring products of int16, as int32. Only on x86.
+  Expr multiplyPairs(Expr a, Expr b) const;
   /// `a * b + c`, fused if the processor can.
   Expr multiplyAdd(Expr a, Expr b, Expr c) const;
+  void prefetch(const Buffer &memory) const;
   /// Orders streaming stores before what follows.
   void fenceStreams() const;
 
@@ -35,43 +38,17 @@ struct Machine {
   void forEachVector(Expr length, int64_t lanes,
                      function_ref<void(Expr, int64_t)> body) const;
 
+  /// Whether rows of `length` elements should bypass the cache, in a job that
+  /// touches `bytes` of memory.
+  Expr shouldStream(Expr bytes, Expr length, Scalar type) const;
+  /// Stores `value(position, lanes)` over a row.
+  void storeRow(const Buffer &row, Expr length, int64_t lanes, Expr streams,
+                function_ref<Expr(Expr, int64_t)> value) const;
+
   Emitter &e;
   Scheduler &scheduler;
   CPUTarget target;
   int threads;
-};
-
-/// How a kernel computes: on raw bits for nearest, in 16-bit fixed point where
-/// that is accurate enough, and in floating point otherwise.
-class Arithmetic {
-public:
-  Arithmetic(const Machine &machine, ResampleOp op);
-
-  /// The type of the rows between passes.
-  Scalar getType() const { return work; }
-  int64_t getLanes() const { return machine.getLanes(work); }
-  bool filters() const { return mode != Mode::nearest; }
-  /// Whether `widen` changes no bits.
-  bool keepsBits() const {
-    return filters() ? work == element : element != Scalar::Bool;
-  }
-
-  Expr widen(Expr x) const;
-  Expr narrow(Expr x) const;
-  /// Converts a weight from its table.
-  Expr getWeight(Expr weight) const;
-  Expr multiply(Expr x, Expr weight) const;
-  Expr multiplyAdd(Expr x, Expr weight, Expr sum) const;
-  /// The sum of `sample(k) * weight(k)`, unrolled. One tap is a copy.
-  Expr blend(int64_t taps, function_ref<Expr(int64_t)> sample,
-             function_ref<Expr(int64_t)> weight) const;
-
-private:
-  bool isFixed() const { return filters() && work == Scalar::I16; }
-
-  const Machine &machine;
-  Mode mode;
-  Scalar element, work;
 };
 
 } // namespace mlir::resize

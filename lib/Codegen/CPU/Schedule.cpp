@@ -1,6 +1,7 @@
 //===- Schedule.cpp - The CPU's scheduler ---------------------------------===//
 
 #include "Kernel.h"
+#include "Sink.h"
 
 #include "resize/Passes.h"
 

@@ -11,7 +11,7 @@ using linalg::GenericOp;
 using Indices = ArrayRef<Expr>;
 
 void resize::emitGeneric(const Machine &m, GenericOp generic, Buffer target,
-                         Indices begin, Indices end) {
+                         Indices begin, Indices end, Expr jobBytes) {
   RowProgram program = createHostProgram(m, generic, nullptr);
   Exprs shape(Tensor(m.e, generic.getResult(0)).getShape());
   // Rows are as many trailing dimensions as are whole and can be vectorized.
@@ -31,12 +31,16 @@ void resize::emitGeneric(const Machine &m, GenericOp generic, Buffer target,
                           ? 1
                           : (end[first] - begin[first]) *
                                 product(Indices(shape).drop_front(first + 1));
-        m.forEachVector(
-            length, m.getLanes(F32), [&](Expr position, int64_t lanes) {
-              row.store(position, program.evaluate(index, position, lanes),
-                        lanes);
-            });
+        Expr streams = first == shape.size()
+                           ? false
+                           : m.shouldStream(jobBytes, length, target.getType());
+        m.storeRow(row, length, m.getLanes(F32), streams,
+                   [&](Expr position, int64_t lanes) {
+                     return program.evaluate(index, position, lanes);
+                   });
       });
+  m.e.when(m.target.isX86() & (jobBytes >= m.target.streamingBytes),
+           [&] { m.fenceStreams(); });
 }
 
 Sink::Sink(const Machine &m, GenericOp generic, Buffer target)
@@ -49,6 +53,11 @@ Sink::Sink(const Machine &m, GenericOp generic, Buffer target)
   for (auto [axis, subscript] : llvm::enumerate(subscripts))
     if (subscript.kind == Subscript::Loop)
       reduced = axis;
+  // An input that is larger than the output wouldn't stay cached anyway.
+  auto op = getFusedRead(generic).getTensor().getDefiningOp<ResampleOp>();
+  Expr bytes = product(extents) * sizeOf(target.getType());
+  Tensor input(e, op.getInput());
+  jobBytes = bytes + min(bytes, input.size() * sizeOf(input.getType()));
   if (tryContiguous(0, nullptr))
     style = Flat;
 }
@@ -94,13 +103,10 @@ void Sink::setRows(Expr rowAxis, const Layout &layout, int64_t workLanes) {
       style = Channels;
   }
 
-  // Streaming stores need whole words at the ends of a row, or long rows.
-  int64_t size = sizeOf(target.getType());
-  Expr rowBytes = length * size;
-  if (m.target.isX86() && style <= Rows && lanes * size >= 16)
-    streams = (product(extents) * size >= m.target.streamingBytes) &
-              (rowBytes >= 64) &
-              ((size >= 4) | (rowBytes % 16 == 0) | (rowBytes >= 4096));
+  streams =
+      (style != Elements) &
+      m.shouldStream(jobBytes, style == Channels ? layout.x.output : length,
+                     target.getType());
 }
 
 Exprs Sink::mapIndex(Indices index) const {
@@ -113,39 +119,11 @@ Exprs Sink::mapIndex(Indices index) const {
 
 void Sink::emitContiguous(Indices index, Expr offset, RowReader read) const {
   Buffer row = target + (linearize(index, extents) + offset);
-  auto emit = [&](Expr position, int64_t count, Buffer::StoreHints hints) {
-    Expr value =
-        program.evaluate(index, offset + position, count, [&](Indices at) {
-          return read({reduced < 0 ? 0 : at[reduced], position, 0, 1, count});
-        });
-    row.store(position, value, count, hints);
-  };
-  auto emitCached = [&] {
-    m.forEachVector(length, lanes, [&](Expr position, int64_t count) {
-      emit(position, count, {});
+  m.storeRow(row, length, lanes, streams, [&](Expr position, int64_t count) {
+    return program.evaluate(index, offset + position, count, [&](Indices at) {
+      return read({reduced < 0 ? 0 : at[reduced], position, 0, 1, count});
     });
-  };
-  // Every store of a row streams, and none overlaps, so that the processor can
-  // combine them into whole cache lines.
-  auto emitStreamed = [&] {
-    int64_t size = sizeOf(target.getType());
-    int64_t small = 16 / size;
-    Expr head = ((-row.getAddressBits() & 15) / size).to(Index);
-    Expr rest = length - head;
-    Expr wide = head + (rest & -lanes);
-    Expr tail = head + (rest & -small);
-    auto cover = [&](Expr begin, Expr end, int64_t count) {
-      e.loop(begin, end, count, [&](Expr position) {
-        emit(position, count, {count == 1 ? 0 : 16, /*streaming=*/true});
-      });
-    };
-    cover(0, head, 1);
-    cover(head, wide, lanes);
-    if (small < lanes)
-      cover(wide, tail, small);
-    cover(tail, length, 1);
-  };
-  e.when(streams, emitStreamed, emitCached);
+  });
 }
 
 void Sink::emitChannels(Exprs index, RowReader read) const {
@@ -156,7 +134,7 @@ void Sink::emitChannels(Exprs index, RowReader read) const {
   const Subscript &x = subscripts[outerRank];
   Expr stride = x.kind == Subscript::Linear ? getStrides(extents)[x.dim] : 1;
 
-  auto emit = [&](Expr pixel, int64_t count, Indices channel) {
+  auto emit = [&](Expr pixel, int64_t count, Indices channel, bool streaming) {
     index[outerRank] = style == Elements ? pixel : 0;
     llvm::copy(channel, index.begin() + outerRank + 1);
     Exprs mapped = mapIndex(index);
@@ -169,19 +147,35 @@ void Sink::emitChannels(Exprs index, RowReader read) const {
           reduced >= 0 && reduced < int64_t(outerRank) ? at[reduced] : 0;
       return read({member, pixel, linearize(own, inner), channels, count});
     });
-    (target + linearize(mapped, extents))
-        .scatter(position * stride, value, count, stride);
+    Buffer row = target + linearize(mapped, extents);
+    if (streaming)
+      row.store(position, value, count, {16, streaming});
+    else
+      row.scatter(position * stride, value, count, stride);
   };
-  m.forEachVector(shape[outerRank], style == Elements ? 1 : lanes,
-                  [&](Expr pixel, int64_t count) {
-                    // A few channels are unrolled, to share their loads.
-                    if ((product(visited) <= 4).is(true))
-                      for (int64_t c = 0; c < product(visited).getInt(); ++c)
-                        emit(pixel, count, delinearize(c, visited));
-                    else
-                      loopOverBox(e, Exprs(visited.size(), 0), visited,
-                                  [&](Indices c) { emit(pixel, count, c); });
-                  });
+  auto emitAll = [&](int64_t wanted, bool streaming) {
+    m.forEachVector(shape[outerRank], wanted, [&](Expr pixel, int64_t count) {
+      // A few channels are unrolled, to share their loads.
+      if ((product(visited) <= 4).is(true))
+        for (int64_t c = 0; c < product(visited).getInt(); ++c)
+          emit(pixel, count, delinearize(c, visited), streaming);
+      else
+        loopOverBox(e, Exprs(visited.size(), 0), visited,
+                    [&](Indices c) { emit(pixel, count, c, streaming); });
+    });
+  };
+
+  // Planes can stream side by side if all their rows are whole vectors.
+  int64_t size = sizeOf(target.getType());
+  Expr isAligned = false;
+  if (stride.is(1) && x.kind == Subscript::Linear && lanes * size >= 16 &&
+      ((product(visited) <= 4) & (shape[outerRank] % lanes == 0)).is(true))
+    isAligned = ((target.getAddressBits().to(Index) | (x.offset * size) |
+                  (extents[x.dim] * size)) &
+                 15) == 0;
+  e.when(
+      streams & isAligned, [&] { emitAll(lanes, true); },
+      [&] { emitAll(style == Elements ? 1 : lanes, false); });
 }
 
 void Sink::emitRow(Expr number, RowReader read) const {
@@ -217,7 +211,7 @@ void Sink::emitBorder() const {
       axes.emplace_back(subscript, count);
   llvm::sort(axes, [](auto &a, auto &b) { return a.first.dim < b.first.dim; });
   e.when(
-      isEmpty, [&] { emitGeneric(m, exterior, target, begin, end); },
+      isEmpty, [&] { emitGeneric(m, exterior, target, begin, end, jobBytes); },
       [&] {
         for (auto [subscript, count] : axes) {
           unsigned dim = subscript.dim;
@@ -229,7 +223,7 @@ void Sink::emitBorder() const {
                {std::pair(Expr(0), low), {low + count, extents[dim]}}) {
             begin[dim] = from;
             end[dim] = to;
-            emitGeneric(m, exterior, target, begin, end);
+            emitGeneric(m, exterior, target, begin, end, jobBytes);
           }
           begin[dim] = low;
           end[dim] = low + count;

@@ -74,14 +74,14 @@ private:
 
   Style style = Elements;
   size_t outerRank = 0;
-  Expr length, channels, streams = false;
+  Expr length, channels, jobBytes, streams = false;
   int64_t lanes = 1;
 };
 
 /// Computes the part of a generic from `begin` to `end`, with vectors if it
 /// can.
 void emitGeneric(const Machine &m, linalg::GenericOp generic, Buffer target,
-                 ArrayRef<Expr> begin, ArrayRef<Expr> end);
+                 ArrayRef<Expr> begin, ArrayRef<Expr> end, Expr jobBytes = 0);
 
 } // namespace mlir::resize
 

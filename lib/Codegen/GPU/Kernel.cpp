@@ -117,7 +117,6 @@ gpu::GPUFuncOp resize::launchKernel(Emitter &e, gpu::GPUModuleOp kernels,
               e.getFunctionType(body.getArgumentTypes(), {}));
   kernel.getBody().takeBody(body);
   kernel->setAttr(gpu::GPUDialect::getKernelFuncAttrName(), e.getUnitAttr());
-  kernel.setKnownBlockSizeAttr(e.getDenseI32ArrayAttr({blockSize, 1, 1}));
 
   // Tables go into the module, and so reach the device once, with the code.
   kernel.walk([&](LLVM::AddressOfOp op) {
