@@ -95,6 +95,11 @@ LogicalResult ResizeOp::verify() {
       failed(verifyParameter(*this, "sizes", getSizes(), I64)))
     return failure();
 
+  // The geometry checks this too, but only once the rank is known.
+  if (!getInput().getType().hasRank() && !getScales() && !getSizes())
+    return mlir::emitError(
+        getLoc(), "neither scales nor sizes is given; give exactly one");
+
   KnownGeometry known(*this);
   if (failed(known.checker.report(*this)))
     return failure();

@@ -25,6 +25,7 @@ LogicalResult guard(Location loc, function_ref<void()> fn);
 constexpr int64_t nestingLimit = 24;
 constexpr int64_t nodeLimit = int64_t(1) << 21;
 constexpr int64_t foldLimit = 1024;
+constexpr int64_t rankLimit = 1024;
 
 bool isStandard(const onnx::NodeProto &node);
 bool isResize(const onnx::NodeProto &node);

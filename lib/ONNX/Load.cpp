@@ -82,6 +82,9 @@ static void parseBytes(StringRef bytes, ModelProto &model) {
   if (!model.ParseFromCodedStream(&stream) || !stream.ConsumedEntireMessage())
     throw ModelError("the file is truncated, corrupt, nested far past the "
                      "limit, or not an ONNX model");
+}
+
+static void requireComplete(const ModelProto &model) {
   if (!model.has_graph() || model.opset_import().empty())
     throw ModelError("the file is truncated or not an ONNX model: it has no " +
                      Twine(model.has_graph() ? "opset" : "graph"));
@@ -242,6 +245,7 @@ std::optional<Model> Model::load(MLIRContext *context, StringRef bytes,
   auto proto = std::make_shared<ModelProto>();
   if (failed(guard(UnknownLoc::get(context), [&] {
         parseBytes(bytes, *proto);
+        requireComplete(*proto);
         inlineFunctions(*proto);
         GraphProto &graph = *proto->mutable_graph();
         forEachGraph(graph, sortNodes);

@@ -27,16 +27,27 @@ static bool isWhole(const AxisGeometry &axis) {
       .is(true);
 }
 
+/// Whether a runtime that multiplies in `Float` gets the axis's size.
+template <typename Float>
+static bool givesSize(float scale, const AxisGeometry &axis) {
+  return double(std::floor(Float(axis.input.getInt()) * scale)) ==
+         double(axis.output.getInt());
+}
+
 static bool othersAgree(float scale, const AxisGeometry &axis) {
-  int64_t n = axis.input.getInt();
-  double m = axis.output.getInt();
-  return std::floor(float(n) * scale) == m &&
-         std::floor(double(n) * scale) == m;
+  return givesSize<float>(scale, axis) && givesSize<double>(scale, axis);
 }
 
 namespace {
 /// How well a scale stands for an axis, best first.
-enum class Fit { Exact, SameSamples, SameSize, None };
+enum class Fit {
+  Exact,
+  SameSamples,
+  /// Exact, but a runtime that multiplies in float64 gets another size.
+  Float32Only,
+  SameSize,
+  None
+};
 
 struct Candidate {
   float scale;
@@ -44,28 +55,42 @@ struct Candidate {
 };
 } // namespace
 
-static Fit getFit(Emitter &e, ResizeOp op, const AxisGeometry &axis,
-                  float scale) {
-  if (!(scale > 0) || !othersAgree(scale, axis))
-    return Fit::None;
+/// What other runtimes take `scale` for: its very value.
+static Fraction getFaceValue(float scale) {
+  int shift = std::clamp(23 - std::ilogb(scale), 0, 60);
+  return {Expr(std::ldexp(double(scale), shift)).to(I64),
+          Expr(int64_t(1) << shift).to(I64)};
+}
+
+/// Whether nearest is known to pick the same samples under another scale.
+static bool picksTheSame(ResizeOp op, const AxisGeometry &axis,
+                         Fraction scale) {
+  constexpr int64_t longestChecked = 1 << 15;
   AxisGeometry other = axis;
-  other.scale = recoverScale(e, Expr(scale).to(F32), axis.input);
-  auto [p, q] = other.scale;
+  other.scale = scale;
+  bool same = axis.output.getInt() <= longestChecked;
+  for (int64_t i = 0; same && i < axis.output.getInt(); ++i)
+    same = getNearestIndex(op, axis, i).isSame(getNearestIndex(op, other, i));
+  return same;
+}
+
+static Fit getFit(Emitter &e, ResizeOp op, const AxisGeometry &axis,
+                  float scale, bool isNudged) {
+  if (!(scale > 0) || !givesSize<float>(scale, axis))
+    return Fit::None;
+  Fraction recovered = recoverScale(e, Expr(scale).to(F32), axis.input);
+  auto [p, q] = recovered;
   if (!(axis.input * p / q).isSame(axis.output))
     return Fit::None;
-  if ((p * axis.scale.denominator).isSame(q * axis.scale.numerator))
-    return Fit::Exact;
-  if (op.getMode() != Mode::nearest)
-    return Fit::SameSamples;
+  bool isExact = (p * axis.scale.denominator).isSame(q * axis.scale.numerator);
+  if (!givesSize<double>(scale, axis))
+    return isExact && !isNudged ? Fit::Float32Only : Fit::None;
   // A nudge moves the samples that lay exactly on a tie.
-  Expr same;
-  e.dryRun([&] {
-    same = e.reduce(axis.output.to(Index), Expr(true), [&](Expr i, Expr all) {
-      return all &
-             (getNearestIndex(op, axis, i) == getNearestIndex(op, other, i));
-    });
-  });
-  return same.is(true) ? Fit::SameSamples : Fit::SameSize;
+  if (op.getMode() == Mode::nearest &&
+      ((isNudged && !picksTheSame(op, axis, getFaceValue(scale))) ||
+       (!isExact && !picksTheSame(op, axis, recovered))))
+    return Fit::SameSize;
+  return isExact ? Fit::Exact : Fit::SameSamples;
 }
 
 /// The best scale within a few steps of `start`.
@@ -73,8 +98,9 @@ static Candidate findScale(Emitter &e, ResizeOp op, const AxisGeometry &axis,
                            float start) {
   Candidate best = {start, Fit::None};
   for (int steps : {0, 1, -1, 2, -2, 3, -3}) {
-    auto scale = std::bit_cast<float>(std::bit_cast<int32_t>(start) + steps);
-    Fit fit = best.fit == Fit::Exact ? Fit::None : getFit(e, op, axis, scale);
+    auto scale = std::bit_cast<float>(std::bit_cast<uint32_t>(start) + steps);
+    Fit fit = best.fit == Fit::Exact ? Fit::None
+                                     : getFit(e, op, axis, scale, steps != 0);
     if (fit < best.fit)
       best = {scale, fit};
   }
@@ -183,6 +209,6 @@ ConstantParameters resize::findConstantParameters(Emitter &e, ResizeOp op,
   search.listed = getListedAxes(op, axes.size());
   // Exact scales come first, as more back ends take them than take `axes`.
   if (!search.useScales(Fit::Exact) && !search.useSizes())
-    search.useScales(op.getScales() ? Fit::SameSize : Fit::SameSamples);
+    search.useScales(op.getScales() ? Fit::SameSize : Fit::Float32Only);
   return found;
 }

@@ -48,6 +48,10 @@ Type resize::getUnknownType(MLIRContext *context) {
 
 /// MLIR counts a static type's elements in an int64.
 static RankedTensorType getCheckedType(ArrayRef<int64_t> shape, Type element) {
+  // Each node can double a rank, so a small file could fill memory.
+  if (shape.size() > rankLimit)
+    throw ModelError("a tensor has rank " + Twine(shape.size()) +
+                     "; the limit is " + Twine(rankLimit));
   std::optional<int64_t> count = 16;
   for (int64_t extent : shape)
     if (count && extent > 0)

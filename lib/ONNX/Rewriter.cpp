@@ -128,13 +128,14 @@ ModelRewriter::liftBranch(GraphProto &graph, NodeProto &node, StringRef name) {
   for (const NodeProto &inner : branch.node())
     if (isResize(inner))
       pinned.insert(inner.output(0));
+  Nodes copies;
   for (auto [inner, outer, type] : llvm::zip(branch.output(), node.output(),
                                              findings.lookup(&node).types)) {
     if (renamed.contains(inner.name()) && !outer.empty() &&
         pinned.insert(inner.name()).second) {
       renamed[inner.name()] = outer;
     } else if (!outer.empty()) {
-      NodeProto &copy = *branch.add_node();
+      NodeProto &copy = *copies.emplace_back(std::make_unique<NodeProto>());
       copy.set_op_type("Identity");
       copy.add_input(inner.name());
       copy.add_output(outer);
@@ -149,6 +150,11 @@ ModelRewriter::liftBranch(GraphProto &graph, NodeProto &node, StringRef name) {
   for (NodeProto &inner : *branch.mutable_node())
     forEachUse(inner, rename);
   forEachDefinition(branch, rename);
+  // These come last, as the If's outputs may have the names of locals.
+  for (std::unique_ptr<NodeProto> &copy : copies) {
+    rename(*copy->mutable_input(0));
+    branch.mutable_node()->AddAllocated(copy.release());
+  }
   graph.mutable_initializer()->MergeFrom(branch.initializer());
   graph.mutable_sparse_initializer()->MergeFrom(branch.sparse_initializer());
   for (ValueInfoProto &info : *branch.mutable_value_info()) {

@@ -3,9 +3,12 @@
 #include "Graphs.h"
 
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
+#include "onnx/defs/parser.h"
 #include "onnx/defs/printer.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/Path.h"
+
+#include <sstream>
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -62,17 +65,29 @@ struct StreamAdaptor : google::protobuf::io::CopyingOutputStream {
 
 static constexpr StringLiteral tooLarge =
     "the model is past Protobuf's limit of 2 GiB with its data inside; write "
-    "it "
-    "to an .onnx file with resize-compile --emit=onnx";
+    "it to an .onnx file with resize-compile --emit=onnx";
+
+static llvm::Error writeText(const onnx::ModelProto &model, raw_ostream &os) {
+  // The default, six digits, would change weights and scales.
+  std::ostringstream stream;
+  stream.precision(std::numeric_limits<double>::max_digits10);
+  stream << model << "\n";
+  std::string text = std::move(stream).str();
+  // libonnx prints "..." for the data of most types.
+  onnx::ModelProto parsed;
+  if (!onnx::OnnxParser::Parse(parsed, text.c_str()).IsOK())
+    return llvm::createStringError("ONNX's text syntax can't hold all of its "
+                                   "data; write it to an .onnx file");
+  os << text;
+  return llvm::Error::success();
+}
 
 static llvm::Error write(const onnx::ModelProto &model, bool asText,
                          raw_ostream &os) {
   if (model.ByteSizeLong() > INT32_MAX)
     return llvm::createStringError(tooLarge);
-  if (asText) {
-    os << onnx::ProtoToString(model) << "\n";
-    return llvm::Error::success();
-  }
+  if (asText)
+    return writeText(model, os);
   StreamAdaptor adaptor(os);
   google::protobuf::io::CopyingOutputStreamAdaptor stream(&adaptor);
   if (!model.SerializeToZeroCopyStream(&stream))

@@ -50,7 +50,9 @@ NodeDefinition resize::define(Emitter &e, Checker &checker, NodeOp op,
                  "has {} outputs; it computes {}",
                  {op.getNumResults(), node.result.outputs.size()});
   for (const Definition &output : node.result.outputs)
-    if (node.ok())
+    if (node.ok() && node.require(output.shape.size() <= listLimit,
+                                  "the output has rank {}; the limit is {}",
+                                  {output.shape.size(), listLimit}))
       checker.requireAddressable(output.shape, sizeOf(output.type));
   if (!node.ok())
     node.result.outputs.clear();

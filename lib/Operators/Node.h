@@ -18,8 +18,9 @@ struct Node {
   NodeDefinition result;
 
   /// Null if the operand is omitted.
-  Tensor operator[](size_t i) const {
-    return i < operands.size() ? operands[i] : Tensor();
+  const Tensor &operator[](size_t i) const {
+    static const Tensor absent;
+    return i < operands.size() ? operands[i] : absent;
   }
 
   bool require(Expr condition, const Twine &message,

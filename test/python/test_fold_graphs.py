@@ -3,9 +3,9 @@
 import numpy as np
 import onnx
 import pytest
-import resize_mlir as rm
 
 import peer
+import resize_mlir as rm
 from graphs import computed_parameters, op_types, parse, resize_shapes
 from support import Case, build_model, random_input
 
@@ -172,3 +172,83 @@ def test_metadata_survives(x):
     assert (folded.doc_string, folded.model_version) == ("an upsampler", 7)
     assert folded.metadata_props == model.metadata_props
     assert folded.graph.node[-1].name == "decoder/up"
+
+
+def test_nudge_does_not_move_nearest_samples(rng):
+    # 20 x 0.7 is borderline, and a larger scale would move output 7 off sample 10.
+    floor = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
+    model = build_model(Case([1, 1, 23, 20], attributes=floor, scales=[1, 1, 0.7, 0.7]))
+    x = random_input([1, 1, 23, 20], "float32", rng)
+    np.testing.assert_array_equal(
+        *peer.run(rm.fold(model), {"x": x}), *peer.run(model, {"x": x}), strict=True
+    )
+
+
+def test_flatten_of_a_high_rank():
+    model = parse("""
+        g (float[4,2,1,5,3] x) => (float[?,?] y) <float[2] scales = {1, 2}> {
+          flat = Flatten(x)
+          y = Resize(flat, , scales)
+        }""")
+    assert resize_shapes(rm.fold(model)) == [[4, 60]]
+
+
+def test_unsorted_nodes(x):
+    graph = f"g (float[1,2,H,W] x) => (float[?,?,?,?] y) {{ {doubled('x', 'y')} }}"
+    model = parse(graph)
+    model.graph.node.reverse()
+    check_fold(model, x.shape, [[1, 2, 10, 14]], {"x": x})
+
+
+def test_local_function(x):
+    model = parse(f"""
+        g (float[1,2,H,W] x) => (float[?,?,?,?] y) {{
+          t = local.Double(x)
+          y = local.Double(t)
+        }}
+        <domain: "local", opset_import: ["" : 19]>
+        Double (a) => (b) {{ {doubled("a", "b")} }}""")
+    model.opset_import.add(domain="local", version=1)
+    check_fold(model, x.shape, [[1, 2, 10, 14], [1, 2, 20, 28]], {"x": x})
+
+
+def test_custom_domain_is_kept():
+    model = parse(f"""
+        g (float[1,2,5,7] x) => (float[?,?,?,?] y) <float[1,2,3,4] t> {{
+          t = example.Resize<gain = 0.5>(x)
+          {doubled("t", "y")}
+        }}""")
+    model.opset_import.add(domain="example", version=1)
+    folded = rm.fold(model)
+    assert folded.graph.node[0] == model.graph.node[0]
+    assert resize_shapes(folded) == [[1, 2, 3, 4], [1, 2, 6, 8]]
+
+
+@pytest.mark.parametrize("ir_version", [3, 9])
+def test_initializers_listed_as_inputs(ir_version, x):
+    model = parse(
+        """
+        g (float[1,2,5,7] x, float gain = {3}, float[4] half = {0.5, 0.5, 1, 1})
+            => (float[?,?,?,?] y) {
+          scales = Add(half, half)
+          up = Resize(x, scales)
+          y = Mul(up, gain)
+        }""",
+        opset=10,
+    )
+    model.ir_version = ir_version
+    folded = check_fold(model, x.shape, [[1, 2, 10, 14]], {"x": x})
+    assert [info.name for info in folded.graph.input] == ["x", "gain"]
+    with pytest.raises(rm.Error, match="'gain' is an initializer, and so a constant"):
+        rm.compile(model).run({"x": x, "gain": np.float32(2)})
+
+
+def test_taken_branch_reuses_the_name_of_its_if():
+    model = parse("""
+        g (float[2] x) => (float[?] y) <bool yes = {1}, float[1] scales = {2}> {
+          y = If(yes) <
+            then_branch = a () => (float[?] y) { y = Resize(x, , scales) },
+            else_branch = b () => (float[?] y) { y = Neg(x) }>
+        }""")
+    (y,) = peer.run(rm.fold(model), {"x": np.float32([1, 2])})
+    assert y.tolist() == [1, 1, 2, 2]

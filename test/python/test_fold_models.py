@@ -3,9 +3,9 @@
 import numpy as np
 import onnx
 import pytest
-import resize_mlir as rm
 
 import peer
+import resize_mlir as rm
 from graphs import computed_parameters, resize_shapes, resizes
 from harness import manifest_feeds
 from support import data
@@ -13,6 +13,9 @@ from support.reference import evaluate
 
 MANIFEST = data.manifest()
 DYNAMIC = [file for file, entry in MANIFEST.items() if entry["dynamic"]]
+# No float32 gives these linear resizes both their size in other runtimes and their
+# exact scale, so the written model differs from the original by its nudge.
+NUDGED = "bare/short_side."
 
 
 def load(file):
@@ -45,7 +48,23 @@ def expected_outputs(model, inputs):
     return outputs
 
 
-def check_folded(model, shapes, inputs):
+def undo_nudges(folded):
+    """Steps back each scale that is one float32 above its output over its input."""
+    model = onnx.ModelProto.FromString(folded.SerializeToString())
+    tensors = {tensor.name: tensor for tensor in model.graph.initializer}
+    for node, resize in zip(resizes(model), rm.report(model), strict=True):
+        tensor = tensors.get(node.input[-1])
+        if tensor and tensor.data_type == tensor.FLOAT:
+            scales = onnx.numpy_helper.to_array(tensor)
+            pairs = zip(resize["input"], resize["output"], strict=True)
+            exact = np.float32([1 if m == n else m / n for n, m in pairs])
+            nudged = scales == np.nextafter(exact, np.float32(np.inf))
+            tensor.raw_data = np.where(nudged, exact, scales).tobytes()
+    return model
+
+
+def check_folded(file, shapes, inputs):
+    model = load(file)
     folded = rm.fold(model, input_shapes=shapes)
     onnx.checker.check_model(folded)
     opsets = [
@@ -58,8 +77,11 @@ def check_folded(model, shapes, inputs):
 
     # Both sides are ONNX Runtime's, whose float32 coordinates move with the form of
     # the parameters. A wrong size or sample is off by far more.
-    pairs = zip(peer.run(folded, inputs), expected_outputs(model, inputs), strict=True)
-    for y, expected in pairs:
+    outputs, wanted = peer.run(folded, inputs), expected_outputs(model, inputs)
+    if file.startswith(NUDGED):
+        assert [y.shape for y in outputs] == [y.shape for y in wanted]
+        outputs, wanted = evaluate(undo_nudges(folded), inputs), evaluate(model, inputs)
+    for y, expected in zip(outputs, wanted, strict=True):
         limit = 1e-5 * float(np.abs(expected).max())
         np.testing.assert_allclose(y, expected, rtol=0, atol=limit, strict=True)
 
@@ -74,7 +96,7 @@ def test_pinned(file, rng):
         inferred = rm.fold(erase_shapes(load(file)), input_shapes=shapes)
         assert resize_shapes(inferred) == case["resize_outputs"]
 
-        folded = check_folded(load(file), shapes, manifest_feeds(case, rng))
+        folded = check_folded(file, shapes, manifest_feeds(case, rng))
         assert not computed_parameters(folded)
         read = {name for node in folded.graph.node for name in node.input}
         read |= {output.name for output in folded.graph.output}
@@ -94,4 +116,4 @@ def test_free_batch(file, rng):
             name: np.concatenate([x, x[:1], x[:1]])
             for name, x in manifest_feeds(case, rng).items()
         }
-        check_folded(load(file), shapes, inputs)
+        check_folded(file, shapes, inputs)

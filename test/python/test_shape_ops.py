@@ -5,9 +5,9 @@ import re
 import numpy as np
 import onnx
 import pytest
-import resize_mlir as rm
 from onnx import numpy_helper
 
+import resize_mlir as rm
 from graphs import op_types, parse, resize_shapes
 from support import assert_same_bits, random_input
 from support.reference import evaluate
