@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import pytest
 
+import shell
 from harness import check_case
 from settings import BACK_ENDS, CASES, generator, spread
-from support import EVERYTHING, Case, random_case, redraw
+from support import EVERYTHING, Case, build_model, random_case, redraw
 from support.case import DTYPES
 
 RUNS_PER_DYNAMIC_MODEL = 16
@@ -62,3 +63,13 @@ def test_camera(dtype, channels, attributes, target, rng):
     for height, width in [(1, 1), (24, 40), *rng.integers(2, 300, (10, 2)).tolist()]:
         frame = replace(case, shape=[1, height, width, channels])
         check_case(frame, rng, (1, 2), target=target)
+
+
+@pytest.mark.parametrize("index", range(CASES // 8))
+@pytest.mark.parametrize("cpu", ["x86-64-v4", "aarch64"])
+def test_other_processors_compile(cpu, index):
+    """Their intrinsics can't be run everywhere, but LLVM must accept them."""
+    case = random_case(generator(3, index))
+    model = build_model(case, EVERYTHING if index % 4 == 0 else ())
+    command = ["resize-compile", "-", "--emit=obj", f"--cpu={cpu}", "-o", "-"]
+    assert shell.output(*command, input=model.SerializeToString())[:4] == b"\x7fELF"

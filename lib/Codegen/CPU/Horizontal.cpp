@@ -128,7 +128,7 @@ Expr Horizontal::sumTaps(int64_t width, function_ref<Expr(Expr)> sample,
         x.width.getInt(), [&](int64_t k) { return sample(k); },
         [&](int64_t k) { return weight(k); });
   // Four taps at a time, so that the sum isn't one chain of additions.
-  Expr zero = splat(e, Expr(-0.0).to(type), width);
+  Expr zero(e, e.materialize(Expr(-0.0).to(type), width), type);
   Expr whole = x.width & -4;
   Expr total = e.sum(whole >> 2, zero, [&](Expr quad) {
     return arithmetic.blend(
