@@ -145,10 +145,18 @@ Taps resize::tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
       return evaluateFilter(mode, a, abs((begin + k).to(F64) - lead) * squeeze);
     });
   };
+  // Away from the edges, an unstretched filter needs no folding or normalising.
+  auto isPlain = [&](Expr start) {
+    return !stretches & (start >= 0) & (start + (taps - 1) <= last);
+  };
   Tensor totals = tabulate(e, count, F64, [&](Index i) {
     Expr start = starts.at(i).to(Scalar::Index);
-    return exclude ? sumTaps(i[0], max(-start, 0), min(last + 1 - start, taps))
-                   : sumTaps(i[0], 0, taps);
+    return e.choose(
+        isPlain(start), [] { return 1.0; },
+        [&] {
+          return exclude ? sumTaps(i[0], max(-start, 0), min(last + 1 - start, taps))
+                         : sumTaps(i[0], 0, taps);
+        });
   });
 
   // Two taps can move inside the axis without passing the radius plus one.
@@ -158,10 +166,7 @@ Taps resize::tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
   });
 
   Scalar type = getFilterType(*getScalar(op.getType()));
-  Tensor weights = tabulate(e, {count, taps}, type, [&](Index index) {
-    Expr i = index[0];
-    Expr start = starts.at(i).to(Scalar::Index);
-    Expr sample = firsts.at(i).to(Scalar::Index) + index[1];
+  auto getFoldedWeight = [&](Expr i, Expr start, Expr sample) {
     Expr tap = sample - start;
     // An edge sample also takes the weights of the taps beyond it.
     Expr begin = exclude ? tap : select(sample == 0, 0, tap);
@@ -169,8 +174,15 @@ Taps resize::tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
     Expr inside = (sample >= 0) & (sample <= last);
     Expr weight = sumTaps(i, max(begin, 0), select(inside, min(end, taps), 0));
     Expr total = totals.at(i);
-    return select(total == 0.0, (sample == max(start, 0)).to(F64),
-                  weight / total);
+    return select(total == 0.0, (sample == max(start, 0)).to(F64), weight / total);
+  };
+  Tensor weights = tabulate(e, {count, taps}, type, [&](Index index) {
+    Expr i = index[0];
+    Expr k = index[1];
+    Expr start = starts.at(i).to(Scalar::Index);
+    return e.choose(
+        isPlain(start), [&] { return evaluateFilter(mode, a, abs(k.to(F64) - leads.at(i))); },
+        [&] { return getFoldedWeight(i, start, firsts.at(i).to(Scalar::Index) + k); });
   });
   return {firsts, weights};
 }

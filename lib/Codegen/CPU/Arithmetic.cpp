@@ -12,6 +12,9 @@ using enum Scalar;
 /// Each tap then errs by under 1/128, and there are at most 12 in a row.
 static constexpr int fractionBits = 7;
 
+/// What rounds the result is added to the samples, of which there may be fewer.
+static constexpr int half = 1 << (fractionBits - 1);
+
 Arithmetic::Arithmetic(const Machine &machine, ResampleOp op)
     : machine(machine), mode(op.getMode()), element(getElementType(op)) {
   auto hasTwoTaps = [](Type table) {
@@ -31,9 +34,10 @@ Expr Arithmetic::widen(Expr x) const {
   if (!filters())
     return x.bitcast(work);
   Expr wide = x.to(element).to(work);
-  // The half that rounds the result is added here, where there are fewer.
-  return isFixed() ? (wide << fractionBits) | (1 << (fractionBits - 1)) : wide;
+  return isFixed() ? (wide << fractionBits) | half : wide;
 }
+
+Expr Arithmetic::fromSixBits(Expr x) const { return x + x + half; }
 
 Expr Arithmetic::narrow(Expr x) const {
   if (!filters())

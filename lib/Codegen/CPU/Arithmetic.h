@@ -31,6 +31,12 @@ public:
   Expr blend(int64_t taps, function_ref<Expr(int64_t)> sample,
              function_ref<Expr(int64_t)> weight) const;
 
+  /// Whether the horizontal pass may multiply the bytes themselves.
+  bool pairsBytes() const {
+    return element == Scalar::U8 && isFixed() && machine.target.isX86();
+  }
+  /// Converts such a product, which has six bits after the point.
+  Expr fromSixBits(Expr x) const;
   /// Whether `BytesBlend` is accurate enough to stand in for `blend`.
   bool blendsBytes() const {
     return element == Scalar::U8 && work == Scalar::F32 &&

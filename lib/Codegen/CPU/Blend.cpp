@@ -113,6 +113,14 @@ void Blend::emitChunks(Expr count, NextTap next, const Memory &memory) const {
   });
 }
 
+void Blend::copyBytes(Expr number, const Buffer &target) const {
+  Source::Row row = source.locate(number);
+  m.forEachVector(
+      used, source.getLanes(m.getLanes(I8)), [&](Expr i, int64_t lanes) {
+        target.store(begin + i, source.load(row, begin + i, lanes), lanes);
+      });
+}
+
 /// One or two rows can often be read where they are.
 Expr Blend::emitFew(int64_t count, NextTap next, const Memory &memory) const {
   Exprs counters = {0, 0};
@@ -124,10 +132,14 @@ Expr Blend::emitFew(int64_t count, NextTap next, const Memory &memory) const {
                source.holds(taps.back().row, length + horizontal.getSlack());
   }
   auto copy = [&] {
-    emitChunk(taps, false, {}, memory.row);
+    if (horizontal.takesBytes())
+      copyBytes(taps[0].row, memory.row.as(I8));
+    else
+      emitChunk(taps, false, {}, memory.row);
     return memory.row.getAddress();
   };
-  if (count == 1 && source.getPlainInput() && arithmetic.keepsBits())
+  if (count == 1 && source.getPlainInput() &&
+      (arithmetic.keepsBits() || horizontal.takesBytes()))
     return e.choose(
         hasSlack,
         [&] {

@@ -9,6 +9,19 @@ using enum Scalar;
 /// The most taps that are unrolled.
 static constexpr int64_t unrollLimit = 32;
 
+Exprs Horizontal::loadBases(Expr v) const {
+  return llvm::map_to_vector<4>(llvm::seq(groups), [&](int64_t group) {
+    return bases.load(v * groups + group).to(Index);
+  });
+}
+
+Expr Horizontal::loadWindow(const Buffer &row, ArrayRef<Expr> starts) const {
+  return concatLanes(e, llvm::map_to_vector(starts, [&](Expr start) {
+                       return row.load(start,
+                                       m.getLanes(row.getType()) / groups);
+                     }));
+}
+
 /// Each tap has the same pattern, one pixel further on. If a window has room,
 /// `tapsPerLoad` of them share it.
 void Horizontal::emitWindows(Batch rows, int64_t count,
@@ -22,9 +35,7 @@ void Horizontal::emitWindows(Batch rows, int64_t count,
       (isWhole ? channels : channels * sizeOf(type) * 0x0101010101010101)
           .to(bits);
   e.loop(vectors, [&](Expr v) {
-    Exprs starts;
-    for (int64_t group = 0; group < groups; ++group)
-      starts.push_back(bases.load(v * groups + group).to(Index));
+    Exprs starts = loadBases(v);
     Exprs control;
     for (int64_t w = 0; w < controlCount; ++w)
       control.push_back(controls.load((v * controlCount + w) * lanes, lanes));
@@ -37,11 +48,8 @@ void Horizontal::emitWindows(Batch rows, int64_t count,
         int64_t within = tap % tapsPerLoad;
         Expr gathered;
         for (int64_t w = 0; w < count; ++w) {
-          Buffer moved = row + (channels * (tap - within) + w * groupLanes);
-          Expr window =
-              concatLanes(e, llvm::map_to_vector(starts, [&](Expr start) {
-                            return moved.load(start, groupLanes);
-                          }));
+          Expr window = loadWindow(
+              row + (channels * (tap - within) + w * groupLanes), starts);
           Expr own = control[isWhole ? 0 : w] + advance * within;
           Expr picked = isWhole ? m.permuteLanes(window, own)
                                 : m.shuffleBytes(window, own);
@@ -148,7 +156,7 @@ void Horizontal::emitPixels(Reader read, ArrayRef<Buffer> targets,
   int64_t together = 16 / sizeOf(type);
   bool readsOnce = width > 1 && (x.width > 1).is(true) &&
                    (x.width * channels <= together).is(true);
-  e.loop(x.output, [&](Expr pixel) {
+  auto emitPixel = [&](Expr pixel) {
     Expr first = x.firsts.load(pixel).to(Index) * channels;
     Buffer row = pixelWeights ? pixelWeights + pixel * x.width : Buffer();
     Exprs weights;
@@ -169,12 +177,29 @@ void Horizontal::emitPixels(Reader read, ArrayRef<Buffer> targets,
       for (auto [target, result] : llvm::zip_equal(targets, results))
         target.store(pixel * channels + channel, result, width);
     });
+  };
+  // A narrow pixel is hardly more work than the loop around it.
+  int64_t unroll = width <= 4 && (x.width <= 2).is(true) ? 4 : 1;
+  Expr whole = x.output & -unroll;
+  e.loop(0, whole, unroll, [&](Expr pixel) {
+    for (int64_t i = 0; i < unroll; ++i)
+      emitPixel(pixel + i);
   });
+  if (unroll > 1)
+    e.loop(whole, x.output, 1, emitPixel);
+}
+
+void Horizontal::forPixelWidth(function_ref<void(int64_t)> body) const {
+  if (channels.isConstant())
+    return body(
+        std::min<int64_t>(lanes, llvm::PowerOf2Ceil(channels.getInt())));
+  int64_t few = std::min<int64_t>(4, lanes);
+  e.specialize(select(channels == 1, 1, select(channels <= few, few, lanes)),
+               {1, few, lanes}, body);
 }
 
 void Horizontal::emitSparse(Reader read, const Buffer &target) const {
-  e.specialize(select(channels == 1, 1, 4), {4, 1},
-               [&](int64_t width) { emitPixels(read, target, width); });
+  forPixelWidth([&](int64_t width) { emitPixels(read, target, width); });
 }
 
 void Horizontal::emitMethod(Method chosen, Batch rows) const {
@@ -182,6 +207,8 @@ void Horizontal::emitMethod(Method chosen, Batch rows) const {
     return e.loop(0, length, lanes, [&](Expr i) {
       rows[0].second.store(i, rows[0].first.load(i, lanes), lanes);
     });
+  if (chosen == Pairs)
+    return emitPairs(rows);
   if (chosen == Dot)
     return emitDot(rows);
   if (chosen == Windows) {
@@ -195,23 +222,17 @@ void Horizontal::emitMethod(Method chosen, Batch rows) const {
                        [&](int64_t count) { emitWindows(rows, count, 1); });
         });
   }
-  auto body = [&](int64_t width) {
-    auto read = [&](size_t r, Expr position, int64_t count) {
-      return rows[r].first.load(position, count);
-    };
-    emitPixels(read, llvm::to_vector(llvm::make_second_range(rows)), width);
+  auto read = [&](size_t r, Expr position, int64_t count) {
+    return rows[r].first.load(position, count);
   };
-  if (channels.isConstant())
-    return body(
-        std::min<int64_t>(lanes, llvm::PowerOf2Ceil(channels.getInt())));
-  int64_t few = std::min<int64_t>(4, lanes);
-  e.specialize(select(channels == 1, 1, select(channels <= few, few, lanes)),
-               {1, few, lanes}, body);
+  forPixelWidth([&](int64_t width) {
+    emitPixels(read, llvm::to_vector(llvm::make_second_range(rows)), width);
+  });
 }
 
 void Horizontal::emit(function_ref<Row(int64_t)> getRow) const {
   SmallVector<int64_t> methods;
-  for (Method candidate : {Windows, Dot, Copy, Pixels})
+  for (Method candidate : {Windows, Dot, Copy, Pixels, Pairs})
     if (isPossible[candidate])
       methods.push_back(candidate);
   e.specialize(method, methods, [&](int64_t chosen) {

@@ -12,6 +12,7 @@ namespace mlir::resize {
 /// - Copy, if X is untouched.
 /// - Windows: each group of outputs loads a few short runs of the row, and
 ///   shuffles them into place. This is for enlarging and mild shrinking.
+/// - Pairs: the same for linear filters on rows of bytes, without widening.
 /// - Dot: each output is a dot product, and four are summed by a transpose.
 ///   This is for wide filters on one channel.
 /// - Pixels: each output pixel is a weighted sum of vectors of its channels.
@@ -23,13 +24,17 @@ public:
   Horizontal(const Machine &m, const Arithmetic &arithmetic,
              const Layout &layout, int64_t naturalTaps, int64_t batch);
 
+  /// Whether it takes rows as the source gives them, unwidened and unblended.
+  bool takesBytes() const { return method.is(Pairs); }
   /// Estimated cycles for one row.
   Expr getCost() const { return cost; }
   /// How many elements before a row may be read with weight zero, and as many
   /// after it. They must be finite.
   Expr getPadding() const { return padding; }
   /// How many more after the row may be read, to no effect.
-  int64_t getSlack() const { return mostWindows * lanes; }
+  int64_t getSlack() const {
+    return mostWindows * std::max<int64_t>(lanes, 16);
+  }
   /// The part of the input row that has weight.
   std::pair<Expr, Expr> getUsedRange() const;
 
@@ -50,11 +55,12 @@ public:
   void emitSparse(Reader read, const Buffer &target) const;
 
 private:
-  enum Method { Copy, Windows, Dot, Pixels };
+  enum Method { Copy, Windows, Dot, Pixels, Pairs };
   static constexpr int64_t mostWindows = 8;
 
   // HorizontalPlan.cpp
   void measureWindows();
+  bool choosePairs(const Layout &layout);
   void choose();
   void packWindows();
   void packDot();
@@ -66,8 +72,16 @@ private:
     return select(method == int(candidate), count, 0);
   }
 
-  // Horizontal.cpp
+  // HorizontalBytes.cpp
   using Batch = ArrayRef<Row>;
+  void packPairs();
+  void emitPairs(Batch rows) const;
+
+  // Horizontal.cpp
+  /// Where the windows of vector `v` start, and 16 bytes, or a vector, from
+  /// each.
+  Exprs loadBases(Expr v) const;
+  Expr loadWindow(const Buffer &row, ArrayRef<Expr> starts) const;
   void emitMethod(Method chosen, Batch rows) const;
   void emitWindows(Batch rows, int64_t count, int64_t tapsPerLoad) const;
   void emitDot(Batch rows) const;
@@ -75,6 +89,8 @@ private:
   /// The sum over the taps, unrolled if their number is known and small.
   Expr sumTaps(int64_t width, function_ref<Expr(Expr)> sample,
                function_ref<Expr(Expr)> weight) const;
+  /// The lanes of each load in the Pixels method.
+  void forPixelWidth(function_ref<void(int64_t)> body) const;
   bool permutesWholeVectors() const { return groupLanes * sizeOf(type) == 64; }
 
   const Machine &m;
@@ -89,7 +105,8 @@ private:
   int64_t naturalTaps, batch;
 
   Expr method, cost, padding;
-  std::array<bool, 4> isPossible = {true, true, true, true};
+  std::array<bool, 5> isPossible = {false, false, false, true, false};
+  bool hasLowWeights = false;
   /// The most elements that a group's first taps span, and the windows that
   /// takes: more than `mostWindows` if windows can't be used.
   Expr span, windows;

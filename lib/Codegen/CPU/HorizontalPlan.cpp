@@ -17,15 +17,22 @@ Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
       x(layout.x), channels(layout.channels), length(layout.getOutputLength()),
       type(arithmetic.getType()), lanes(arithmetic.getLanes()),
       naturalTaps(naturalTaps), batch(batch) {
-  // AVX-512 permutes whole vectors, except of bytes.
-  bool isWhole = m.target.vectorBytes == 64 && sizeOf(type) > 1;
-  groups = isWhole ? 1 : m.target.vectorBytes / 16;
+  groups = m.target.vectorBytes / 16;
   groupLanes = lanes / groups;
   vectors = ceilDiv(length, lanes);
   padding =
       select(x.copied | (x.width == 1) | ((x.width == 2) & (x.input >= 2)), 0,
              x.width * channels);
 
+  if (choosePairs(layout)) {
+    packPairs();
+    return;
+  }
+  // AVX-512 permutes whole vectors, except of bytes.
+  if (m.target.vectorBytes == 64 && sizeOf(type) > 1) {
+    groups = 1;
+    groupLanes = lanes;
+  }
   measureWindows();
   choose();
   if (getBatch().isConstant())
@@ -41,6 +48,8 @@ Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
 }
 
 std::pair<Expr, Expr> Horizontal::getUsedRange() const {
+  if (!x.isMonotonic)
+    return {0, x.input * channels};
   Expr a = x.getFirst(e, 0);
   Expr b = x.getFirst(e, x.output - 1);
   return {max(min(a, b), 0) * channels,
@@ -53,6 +62,7 @@ Expr Horizontal::getSource(Expr i) const {
 
 void Horizontal::measureWindows() {
   windows = mostWindows + 1;
+  span = packingLimit;
   Expr fits = m.hasShuffles() & !x.copied & (channels < lanes) &
               (length < packingLimit) & (x.input * channels < packingLimit) &
               (x.width <= 2 * naturalTaps) &
@@ -79,6 +89,23 @@ void Horizontal::measureWindows() {
     return max(widest, extreme(group, max) - bases.load(group).to(Index) + 1);
   });
   windows = select(fits, ceilDiv(span, groupLanes), windows);
+}
+
+bool Horizontal::choosePairs(const Layout &layout) {
+  if (!arithmetic.pairsBytes() || !length.isConstant() || !padding.is(0) ||
+      !x.copied.is(false) || !layout.y.width.is(2) ||
+      !llvm::all_of(layout.outer,
+                    [](auto &axis) { return axis.copied.is(true); }))
+    return false;
+  measureWindows();
+  Expr count = ceilDiv(span + channels, 16);
+  if (!(count <= mostWindows).is(true) || !(count * channels <= 16).is(true))
+    return false;
+  method = int(Pairs);
+  isPossible = {false, false, false, false, true};
+  windows = count;
+  cost = vectors.to(F64) * (4.0 + 3.0 * count.to(F64));
+  return true;
 }
 
 void Horizontal::choose() {
@@ -109,22 +136,24 @@ void Horizontal::choose() {
 }
 
 Expr Horizontal::isSparse() const {
-  return (method == int(Pixels)) & (channels <= 4) & (padding == 0) &
-         (x.output * x.width * select(channels == 1, 16, 4) < x.input * 5);
+  // A narrow load gets less done than one of the row's would.
+  Expr penalty = select(channels == 1, 4 * 4, select(channels <= 4, 4, 5));
+  return (method == int(Pixels)) & (padding == 0) &
+         (x.output * x.width * penalty <= x.input * 5);
 }
 
 int64_t Horizontal::getBatch(Method chosen) const {
   if (chosen == Pixels)
     return ((x.width > 4) & (x.width <= 32) & (channels <= 4)).is(true) ? batch
                                                                         : 1;
-  return chosen == Windows ? batch
-         : chosen == Dot   ? std::min<int64_t>(batch, 2)
-                           : 1;
+  return chosen == Windows || chosen == Pairs ? batch
+         : chosen == Dot                      ? std::min<int64_t>(batch, 2)
+                                              : 1;
 }
 
 Expr Horizontal::getBatch() const {
   Expr count = 1;
-  for (Method candidate : {Windows, Dot, Pixels})
+  for (Method candidate : {Windows, Dot, Pixels, Pairs})
     count = select(method == int(candidate), getBatch(candidate), count);
   return count;
 }
@@ -154,7 +183,9 @@ void Horizontal::packWindows() {
   windowWeights =
       runtime.tabulate({count, x.width, lanes}, type, [&](Indices i) {
         Expr element = min(i[0] * lanes + i[2], length - 1);
-        Expr pixel = (element.to(U32) / channels.to(U32)).to(Index);
+        Expr pixel = e.choose(
+            channels == 1, [&] { return element; },
+            [&] { return (element.to(U32) / channels.to(U32)).to(Index); });
         return arithmetic.getWeight(x.weights.load(pixel * x.width + i[1]));
       });
 }

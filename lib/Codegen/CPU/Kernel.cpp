@@ -115,7 +115,8 @@ Expr Kernel::chooseOrder() {
   Expr first =
       outputs * (perTap * (taps + 1.0) + horizontal.getCost() + store * 2.0);
   blendsLast = !y.copied & (y.width == naturalTaps) &
-               (arithmetic.filters() ? last <= first : y.output > y.input);
+               (arithmetic.filters() ? (last <= first) | horizontal.takesBytes()
+                                     : y.output > y.input);
   return select(blendsLast, last, first) * members.to(F64);
 }
 
@@ -324,6 +325,8 @@ void resize::emitKernel(const Machine &m, linalg::GenericOp generic,
       rowAxis = rowAxis - 1;
     int64_t bundle = sink.getBundle(rowAxis);
     Layout layout(axes, rowAxis, bundle);
+    if (op.getMode() == Mode::nearest && source.isFlat() && sink.isFlat())
+      layout.joinTinyRows(m);
     Arithmetic arithmetic(m, op);
     source.setRows(rowAxis, layout.getInputLength());
     sink.setRows(rowAxis, layout, arithmetic.getLanes());

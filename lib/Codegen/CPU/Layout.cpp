@@ -99,3 +99,18 @@ Layout::Layout(ArrayRef<KernelAxis> axes, Expr rowAxis, int64_t bundle) {
     outer.push_back(pick(rowAxis - distance));
   y = outer.empty() || bundle == count - 1 ? unit : outer.pop_back_val();
 }
+
+void Layout::joinTinyRows(const Machine &m) {
+  Expr outputs = y.output * x.output;
+  if (!((getOutputLength() < 24) & (outputs <= 1024) & !x.copied & !y.copied &
+        (y.input * x.input <= INT32_MAX))
+           .is(true))
+    return;
+  Buffer firsts = m.scheduler.getRuntime().tabulate(
+      {y.output, x.output}, I32, [&](ArrayRef<Expr> i) {
+        return y.getFirst(m.e, i[0]) * x.input + x.getFirst(m.e, i[1]);
+      });
+  x = {y.input * x.input, outputs, false, 1, firsts};
+  y = outer.empty() ? KernelAxis() : outer.pop_back_val();
+  x.isMonotonic = false;
+}

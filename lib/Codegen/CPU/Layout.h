@@ -26,6 +26,8 @@ struct KernelAxis {
   /// The number of weights in a row of the table.
   Expr width = 1;
   Buffer firsts = {}, weights = {};
+  /// Whether `firsts` only rises, or only falls.
+  bool isMonotonic = true;
 };
 
 SmallVector<KernelAxis, 4> getKernelAxes(const Machine &m, ResampleOp op);
@@ -38,6 +40,10 @@ struct Layout {
   /// `bundle`, if not -1, is an untouched outer axis whose rows are all needed
   /// at once.
   Layout(ArrayRef<KernelAxis> axes, Expr rowAxis, int64_t bundle);
+
+  /// Makes one row of each plane, if rows are too short to be worth a loop.
+  /// Only for nearest, where a plane's table is no wider than a row's.
+  void joinTinyRows(const Machine &m);
 
   Expr getInputLength() const { return x.input * channels; }
   Expr getOutputLength() const { return x.output * channels; }

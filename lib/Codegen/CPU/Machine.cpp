@@ -92,6 +92,13 @@ Expr Machine::multiplyPairs(Expr a, Expr b) const {
   return applyByRegister(*this, names, a, b);
 }
 
+Expr Machine::multiplyBytePairs(Expr a, Expr b) const {
+  static constexpr Intrinsics names = {
+      I16, "", "llvm.x86.ssse3.pmadd.ub.sw.128", "llvm.x86.avx2.pmadd.ub.sw",
+      "llvm.x86.avx512.pmaddubs.w.512"};
+  return applyByRegister(*this, names, a, b);
+}
+
 void Machine::prefetch(const Buffer &memory) const {
   e.create<LLVM::Prefetch>(memory.getAddress().getValue(), /*rw=*/0, /*hint=*/3,
                            /*cache=*/1);

@@ -27,6 +27,8 @@ struct Machine {
   Expr multiplyFixed(Expr a, Expr b) const;
   /// The sums of neighbouring products of int16, as int32. Only on x86.
   Expr multiplyPairs(Expr a, Expr b) const;
+  /// The same for unsigned bytes times signed ones, as int16.
+  Expr multiplyBytePairs(Expr a, Expr b) const;
   /// `a * b + c`, fused if the processor can.
   Expr multiplyAdd(Expr a, Expr b, Expr c) const;
   void prefetch(const Buffer &memory) const;
