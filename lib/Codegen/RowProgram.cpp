@@ -154,9 +154,9 @@ Buffer RowProgram::getPlainInput() const {
 class RowProgram::Evaluation {
 public:
   Evaluation(const RowProgram &program, ArrayRef<Expr> index, Expr position,
-             int64_t lanes, FusedRead readFused)
+             int64_t lanes, FusedRead readFused, Loader load)
       : program(program), e(program.e), index(index), position(position),
-        lanes(lanes), readFused(readFused) {}
+        lanes(lanes), readFused(readFused), load(load) {}
 
   /// Copies all but the terminator, and returns what that yields.
   SmallVector<Value> copyBlock(Block &block, bool widenResults) {
@@ -185,6 +185,8 @@ private:
     const Read &read = program.reads.at(op);
     if (!program.varying.contains(op))
       return read.buffer.load(linearize(at, read.shape));
+    if (load)
+      return load(read.buffer + (linearize(at, read.shape) + position));
     if (read.isRow) {
       Exprs row;
       Exprs start;
@@ -241,11 +243,26 @@ private:
   Expr position;
   int64_t lanes;
   FusedRead readFused;
+  Loader load;
   IRMapping mapping;
 };
 
 Expr RowProgram::evaluate(ArrayRef<Expr> index, Expr position, int64_t lanes,
                           FusedRead readFused) const {
-  return e.wrap(Evaluation(*this, index, position, lanes, readFused)
+  return e.wrap(Evaluation(*this, index, position, lanes, readFused, nullptr)
                     .copyBlock(*generic.getBody(), /*widenResults=*/true)[0]);
+}
+
+Expr RowProgram::gather(ArrayRef<Expr> index, Expr position, int64_t lanes,
+                        Loader load) const {
+  return e.wrap(Evaluation(*this, index, position, lanes, nullptr, load)
+                    .copyBlock(*generic.getBody(), /*widenResults=*/true)[0]);
+}
+
+bool RowProgram::readsBytes() const {
+  return llvm::all_of(reads, [&](const auto &entry) {
+    const auto &[op, read] = entry;
+    return !varying.contains(op->getResult(0)) ||
+           (read.buffer.getType() == Scalar::I8 && read.stride.is(1));
+  });
 }

@@ -154,7 +154,8 @@ Taps resize::tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
     return e.choose(
         isPlain(start), [] { return 1.0; },
         [&] {
-          return exclude ? sumTaps(i[0], max(-start, 0), min(last + 1 - start, taps))
+          return exclude ? sumTaps(i[0], max(-start, 0),
+                                   min(last + 1 - start, taps))
                          : sumTaps(i[0], 0, taps);
         });
   });
@@ -174,15 +175,19 @@ Taps resize::tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
     Expr inside = (sample >= 0) & (sample <= last);
     Expr weight = sumTaps(i, max(begin, 0), select(inside, min(end, taps), 0));
     Expr total = totals.at(i);
-    return select(total == 0.0, (sample == max(start, 0)).to(F64), weight / total);
+    return select(total == 0.0, (sample == max(start, 0)).to(F64),
+                  weight / total);
   };
   Tensor weights = tabulate(e, {count, taps}, type, [&](Index index) {
     Expr i = index[0];
     Expr k = index[1];
     Expr start = starts.at(i).to(Scalar::Index);
     return e.choose(
-        isPlain(start), [&] { return evaluateFilter(mode, a, abs(k.to(F64) - leads.at(i))); },
-        [&] { return getFoldedWeight(i, start, firsts.at(i).to(Scalar::Index) + k); });
+        isPlain(start),
+        [&] { return evaluateFilter(mode, a, abs(k.to(F64) - leads.at(i))); },
+        [&] {
+          return getFoldedWeight(i, start, firsts.at(i).to(Scalar::Index) + k);
+        });
   });
   return {firsts, weights};
 }

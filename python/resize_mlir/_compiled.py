@@ -47,7 +47,9 @@ class Recipe:
     vector_bits: int = 0
 
 
-def _to_ports(described: Sequence[tuple[str, str, list[int | str], bool]]) -> tuple[Port, ...]:
+def _to_ports(
+    described: Sequence[tuple[str, str, list[int | str], bool]],
+) -> tuple[Port, ...]:
     return tuple(
         Port(name, np.dtype(dtype), tuple(None if n == "" else n for n in shape))
         for name, dtype, shape, _ in described
@@ -128,7 +130,7 @@ def compile(
         )
     if not isinstance(cpu, str):
         raise Error(f"cpu is {cpu!r}; it must be a name such as 'x86-64-v3'")
-    if node is not None and not (isinstance(node, str) and node):
+    if node is not None and not (isinstance(node, str) and node.isprintable() and node):
         raise Error(f"node is {node!r}; it must be None or a node's name")
     source = read_model(model, input_shapes, align_corners)
     ir, constants = source.fold_to_mlir(node or "")

@@ -39,6 +39,14 @@ public:
   Expr evaluate(ArrayRef<Expr> index, Expr position = 0, int64_t lanes = 1,
                 FusedRead readFused = nullptr) const;
 
+  /// The same with lanes from anywhere in the row: `load` reads them from the
+  /// memory of each operand. Only if `readsBytes`.
+  using Loader = function_ref<Expr(const Buffer &)>;
+  Expr gather(ArrayRef<Expr> index, Expr position, int64_t lanes,
+              Loader load) const;
+  /// Whether all that differs between lanes comes from rows of bytes.
+  bool readsBytes() const;
+
   /// The memory that holds the result as it is, if the body only reads it.
   Buffer getPlainInput() const;
 

@@ -23,13 +23,15 @@ struct Rows {
     }
   }
 
-  Expr blend(Expr position, int64_t lanes) const {
+  Expr blend(function_ref<Expr(const Source::Row &)> read) const {
     return arithmetic.blend(
-        rows.size(),
-        [&](int64_t k) {
-          return arithmetic.widen(source.load(rows[k], position, lanes));
-        },
+        rows.size(), [&](int64_t k) { return arithmetic.widen(read(rows[k])); },
         [&](int64_t k) { return weights[k]; });
+  }
+  Expr blend(Expr position, int64_t lanes) const {
+    return blend([&](const Source::Row &row) {
+      return source.load(row, position, lanes);
+    });
   }
 
   const Source &source;
@@ -150,11 +152,19 @@ Expr Blend::emitFew(int64_t count, NextTap next, const Memory &memory) const {
       hasSlack & horizontal.isSparse(),
       [&] {
         Rows rows(source, arithmetic, taps);
-        horizontal.emitSparse(
-            [&](size_t, Expr position, int64_t lanes) {
-              return rows.blend(position, lanes);
-            },
-            memory.resampled);
+        auto gather = [&](int64_t lanes, RowProgram::Loader load) {
+          return rows.blend([&](const Source::Row &row) {
+            return source.gather(row, lanes, load);
+          });
+        };
+        if (!horizontal.getPlanePitch().is(0))
+          horizontal.emitPlanes(gather, memory.resampled);
+        else
+          horizontal.emitSparse(
+              [&](size_t, Expr position, int64_t lanes) {
+                return rows.blend(position, lanes);
+              },
+              memory.resampled);
         return memory.resampled.getAddress();
       },
       copy);

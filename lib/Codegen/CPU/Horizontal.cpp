@@ -24,8 +24,8 @@ Expr Horizontal::loadWindow(const Buffer &row, ArrayRef<Expr> starts) const {
 
 /// Each tap has the same pattern, one pixel further on. If a window has room,
 /// `tapsPerLoad` of them share it.
-void Horizontal::emitWindows(Batch rows, int64_t count,
-                             int64_t tapsPerLoad) const {
+Exprs Horizontal::computeWindows(Expr v, ArrayRef<Buffer> rows, int64_t count,
+                                 int64_t tapsPerLoad) const {
   bool isWhole = permutesWholeVectors();
   int64_t taps = x.width.isConstant() ? x.width.getInt() : naturalTaps;
   int64_t controlCount = isWhole ? 1 : count;
@@ -34,41 +34,48 @@ void Horizontal::emitWindows(Batch rows, int64_t count,
   Expr advance =
       (isWhole ? channels : channels * sizeOf(type) * 0x0101010101010101)
           .to(bits);
-  e.loop(vectors, [&](Expr v) {
-    Exprs starts = loadBases(v);
-    Exprs control;
-    for (int64_t w = 0; w < controlCount; ++w)
-      control.push_back(controls.load((v * controlCount + w) * lanes, lanes));
-    Exprs weights;
-    for (int64_t tap = 0; arithmetic.filters() && tap < taps; ++tap)
-      weights.push_back(windowWeights.load((v * taps + tap) * lanes, lanes));
+  Exprs starts = loadBases(v);
+  Exprs control;
+  for (int64_t w = 0; w < controlCount; ++w)
+    control.push_back(controls.load((v * controlCount + w) * lanes, lanes));
+  Exprs weights;
+  for (int64_t tap = 0; arithmetic.filters() && tap < taps; ++tap)
+    weights.push_back(windowWeights.load((v * taps + tap) * lanes, lanes));
 
-    for (const auto &[row, target] : rows) {
-      auto gather = [&](int64_t tap) {
-        int64_t within = tap % tapsPerLoad;
-        Expr gathered;
-        for (int64_t w = 0; w < count; ++w) {
-          Expr window = loadWindow(
-              row + (channels * (tap - within) + w * groupLanes), starts);
-          Expr own = control[isWhole ? 0 : w] + advance * within;
-          Expr picked = isWhole ? m.permuteLanes(window, own)
-                                : m.shuffleBytes(window, own);
-          if (w == 0)
-            gathered = picked;
-          else if (isWhole)
-            gathered = select(own >= w * lanes, picked, gathered);
-          else
-            gathered =
-                (gathered.bitcast(bits) | picked.bitcast(bits)).bitcast(type);
-        }
-        return gathered;
-      };
-      target.store(
-          v * lanes,
-          arithmetic.blend(taps, gather, [&](int64_t k) { return weights[k]; }),
-          lanes);
+  auto gather = [&](const Buffer &row, int64_t tap) {
+    int64_t within = tap % tapsPerLoad;
+    Expr gathered;
+    for (int64_t w = 0; w < count; ++w) {
+      Expr window = loadWindow(
+          row + (channels * (tap - within) + w * groupLanes), starts);
+      Expr own = control[isWhole ? 0 : w] + advance * within;
+      Expr picked =
+          isWhole ? m.permuteLanes(window, own) : m.shuffleBytes(window, own);
+      if (w == 0)
+        gathered = picked;
+      else if (isWhole)
+        gathered = select(own >= w * lanes, picked, gathered);
+      else
+        gathered =
+            (gathered.bitcast(bits) | picked.bitcast(bits)).bitcast(type);
     }
+    return gathered;
+  };
+  return llvm::map_to_vector<4>(rows, [&](const Buffer &row) {
+    return arithmetic.blend(
+        taps, [&](int64_t k) { return gather(row, k); },
+        [&](int64_t k) { return weights[k]; });
   });
+}
+
+Expr Horizontal::getTapsPerLoad() const {
+  return select(windows == 1, (groupLanes - span) / channels + 1, 1);
+}
+
+Exprs Horizontal::compute(Expr v, ArrayRef<Buffer> rows) const {
+  if (method.is(Pairs))
+    return computePairs(v, rows);
+  return computeWindows(v, rows, windows.getInt(), getTapsPerLoad().getInt());
 }
 
 /// The sums of each four lanes of four vectors, transposed into one.
@@ -202,26 +209,44 @@ void Horizontal::emitSparse(Reader read, const Buffer &target) const {
   forPixelWidth([&](int64_t width) { emitPixels(read, target, width); });
 }
 
+void Horizontal::emitVectors(Batch rows) const {
+  auto inputs = llvm::to_vector(llvm::make_first_range(rows));
+  auto emitWith = [&](function_ref<Exprs(Expr)> computeVector) {
+    e.loop(vectors, [&](Expr v) {
+      for (auto [row, result] : llvm::zip_equal(rows, computeVector(v)))
+        row.second.store(v * lanes, result, lanes);
+    });
+  };
+  if (hasRandomAccess())
+    return emitWith([&](Expr v) { return compute(v, inputs); });
+  auto emitWindows = [&](int64_t count, int64_t tapsPerLoad) {
+    emitWith(
+        [&](Expr v) { return computeWindows(v, inputs, count, tapsPerLoad); });
+  };
+  e.when(
+      arithmetic.filters() & (getTapsPerLoad() >= 2),
+      [&] { emitWindows(1, 2); },
+      [&] {
+        if (windows.isConstant())
+          return emitWindows(windows.getInt(), 1);
+        e.specialize(windows, {1, 2},
+                     [&](int64_t count) { emitWindows(count, 1); });
+      });
+}
+
 void Horizontal::emitMethod(Method chosen, Batch rows) const {
   if (chosen == Copy)
     return e.loop(0, length, lanes, [&](Expr i) {
       rows[0].second.store(i, rows[0].first.load(i, lanes), lanes);
     });
-  if (chosen == Pairs)
-    return emitPairs(rows);
   if (chosen == Dot)
     return emitDot(rows);
-  if (chosen == Windows) {
-    Expr sharing = select(windows == 1, (groupLanes - span) / channels + 1, 1);
-    if (sharing.isConstant() && windows.isConstant())
-      return emitWindows(rows, windows.getInt(), sharing.getInt());
-    return e.when(
-        arithmetic.filters() & (sharing >= 2), [&] { emitWindows(rows, 1, 2); },
-        [&] {
-          e.specialize(windows, {1, 2},
-                       [&](int64_t count) { emitWindows(rows, count, 1); });
-        });
-  }
+  if (chosen == Planes)
+    return emitPlanes(
+        [&](int64_t, RowProgram::Loader load) { return load(rows[0].first); },
+        rows[0].second);
+  if (chosen != Pixels)
+    return emitVectors(rows);
   auto read = [&](size_t r, Expr position, int64_t count) {
     return rows[r].first.load(position, count);
   };
@@ -231,11 +256,7 @@ void Horizontal::emitMethod(Method chosen, Batch rows) const {
 }
 
 void Horizontal::emit(function_ref<Row(int64_t)> getRow) const {
-  SmallVector<int64_t> methods;
-  for (Method candidate : {Windows, Dot, Copy, Pixels, Pairs})
-    if (isPossible[candidate])
-      methods.push_back(candidate);
-  e.specialize(method, methods, [&](int64_t chosen) {
+  e.specialize(method, candidates, [&](int64_t chosen) {
     emitMethod(
         Method(chosen),
         llvm::map_to_vector<4>(llvm::seq(getBatch(Method(chosen))), getRow));

@@ -5,6 +5,8 @@
 
 #include "Layout.h"
 
+#include "resize/Codegen/RowProgram.h"
+
 namespace mlir::resize {
 
 /// Resamples rows along X, by whichever method is cheapest for its tables:
@@ -13,6 +15,7 @@ namespace mlir::resize {
 /// - Windows: each group of outputs loads a few short runs of the row, and
 ///   shuffles them into place. This is for enlarging and mild shrinking.
 /// - Pairs: the same for linear filters on rows of bytes, without widening.
+/// - Planes: gathers whole pixels of bytes, and splits them into channels.
 /// - Dot: each output is a dot product, and four are summed by a transpose.
 ///   This is for wide filters on one channel.
 /// - Pixels: each output pixel is a weighted sum of vectors of its channels.
@@ -20,12 +23,18 @@ namespace mlir::resize {
 class Horizontal {
 public:
   /// Chooses the method, and lays out the tables that it needs. It may take up
-  /// to `batch` rows at once.
+  /// to `batch` rows at once. With `mayGather`, the source is bytes and the
+  /// sink wants channels apart.
   Horizontal(const Machine &m, const Arithmetic &arithmetic,
-             const Layout &layout, int64_t naturalTaps, int64_t batch);
+             const Layout &layout, int64_t naturalTaps, int64_t batch,
+             bool mayGather);
 
   /// Whether it takes rows as the source gives them, unwidened and unblended.
   bool takesBytes() const { return method.is(Pairs); }
+  /// If not 0, it writes each channel apart, this far from the one before.
+  Expr getPlanePitch() const {
+    return method.is(Planes) ? ceilDiv(x.output, lanes) * lanes : 0;
+  }
   /// Estimated cycles for one row.
   Expr getCost() const { return cost; }
   /// How many elements before a row may be read with weight zero, and as many
@@ -50,18 +59,28 @@ public:
   using Row = std::pair<Buffer, Buffer>;
   void emit(function_ref<Row(int64_t)> getRow) const;
 
+  /// Whether `compute` can give any vector of the output by itself.
+  bool hasRandomAccess() const {
+    return method.is(Windows) || method.is(Pairs);
+  }
+  /// The output vector `v` of each of `rows`.
+  Exprs compute(Expr v, ArrayRef<Buffer> rows) const;
+
   /// Reads from a row of the batch, at a position, a number of lanes.
   using Reader = function_ref<Expr(size_t, Expr, int64_t)>;
   void emitSparse(Reader read, const Buffer &target) const;
+  /// Reads a vector from a row, given how to read one from the row's memory.
+  using Gatherer = function_ref<Expr(int64_t lanes, RowProgram::Loader)>;
+  void emitPlanes(Gatherer gather, const Buffer &target) const;
 
 private:
-  enum Method { Copy, Windows, Dot, Pixels, Pairs };
+  enum Method { Copy, Windows, Dot, Pixels, Pairs, Planes };
   static constexpr int64_t mostWindows = 8;
 
   // HorizontalPlan.cpp
   void measureWindows();
   bool choosePairs(const Layout &layout);
-  void choose();
+  void choose(bool mayGather);
   void packWindows();
   void packDot();
   int64_t getBatch(Method chosen) const;
@@ -73,17 +92,21 @@ private:
   }
 
   // HorizontalBytes.cpp
-  using Batch = ArrayRef<Row>;
   void packPairs();
-  void emitPairs(Batch rows) const;
+  Exprs computePairs(Expr v, ArrayRef<Buffer> rows) const;
+  void packPlanes();
 
   // Horizontal.cpp
+  using Batch = ArrayRef<Row>;
   /// Where the windows of vector `v` start, and 16 bytes, or a vector, from
   /// each.
   Exprs loadBases(Expr v) const;
   Expr loadWindow(const Buffer &row, ArrayRef<Expr> starts) const;
   void emitMethod(Method chosen, Batch rows) const;
-  void emitWindows(Batch rows, int64_t count, int64_t tapsPerLoad) const;
+  Exprs computeWindows(Expr v, ArrayRef<Buffer> rows, int64_t count,
+                       int64_t tapsPerLoad) const;
+  Expr getTapsPerLoad() const;
+  void emitVectors(Batch rows) const;
   void emitDot(Batch rows) const;
   void emitPixels(Reader read, ArrayRef<Buffer> targets, int64_t width) const;
   /// The sum over the taps, unrolled if their number is known and small.
@@ -105,7 +128,8 @@ private:
   int64_t naturalTaps, batch;
 
   Expr method, cost, padding;
-  std::array<bool, 5> isPossible = {false, false, false, true, false};
+  /// The methods that `method` may turn out to be.
+  SmallVector<int64_t> candidates;
   bool hasLowWeights = false;
   /// The most elements that a group's first taps span, and the windows that
   /// takes: more than `mostWindows` if windows can't be used.

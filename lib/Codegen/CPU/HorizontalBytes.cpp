@@ -1,9 +1,9 @@
 //===- HorizontalBytes.cpp - Resampling a row of bytes --------------------===//
 //
-// One shuffle puts each output's two samples side by side, straight from the
-// input, and one multiply weighs and adds them. That multiply's weights have
-// only six bits after the point, so a second one adds the next seven. Ratios
-// such as 2 and 4 don't need it.
+// In the Pairs method, one shuffle puts each output's two samples side by side,
+// straight from the input, and one multiply weighs and adds them. That
+// multiply's weights have only six bits after the point, so a second one adds
+// the next seven. Ratios such as 2 and 4 don't need it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,27 +39,83 @@ void Horizontal::packPairs() {
       });
 }
 
-void Horizontal::emitPairs(Batch rows) const {
+Exprs Horizontal::computePairs(Expr v, ArrayRef<Buffer> rows) const {
   int64_t bytes = 2 * lanes;
   int64_t count = windows.getInt();
-  e.loop(vectors, [&](Expr v) {
-    auto load = [&](const Buffer &table, int64_t perVector) {
-      return llvm::map_to_vector(llvm::seq(perVector), [&](int64_t i) {
-        return table.load((v * perVector + i) * bytes, bytes);
-      });
-    };
-    auto control = load(controls, count);
-    auto weights = load(windowWeights, 1 + hasLowWeights);
-    Exprs starts = loadBases(v);
-    for (const auto &[row, target] : rows) {
-      Expr pairs = 0;
-      for (int64_t w = 0; w < count; ++w)
-        pairs = pairs | m.shuffleBytes(loadWindow(row.as(I8) + w * 16, starts),
-                                       control[w]);
-      Expr sum = arithmetic.fromSixBits(m.multiplyBytePairs(pairs, weights[0]));
-      if (hasLowWeights)
-        sum = sum + (m.multiplyBytePairs(pairs, weights[1]) >> 6);
-      target.store(v * lanes, sum, lanes);
+  auto load = [&](const Buffer &table, int64_t perVector) {
+    return llvm::map_to_vector(llvm::seq(perVector), [&](int64_t i) {
+      return table.load((v * perVector + i) * bytes, bytes);
+    });
+  };
+  auto control = load(controls, count);
+  auto weights = load(windowWeights, 1 + hasLowWeights);
+  Exprs starts = loadBases(v);
+  return llvm::map_to_vector<4>(rows, [&](const Buffer &row) {
+    Expr pairs = 0;
+    for (int64_t w = 0; w < count; ++w)
+      pairs = pairs | m.shuffleBytes(loadWindow(row.as(I8) + w * 16, starts),
+                                     control[w]);
+    Expr sum = arithmetic.fromSixBits(m.multiplyBytePairs(pairs, weights[0]));
+    return hasLowWeights ? sum + (m.multiplyBytePairs(pairs, weights[1]) >> 6)
+                         : sum;
+  });
+}
+
+void Horizontal::packPlanes() {
+  if (!method.is(Planes))
+    return;
+  Expr count = ceilDiv(x.output, lanes);
+  auto getPixel = [&](Expr v, Expr lane) {
+    return min(v * lanes + lane, x.output - 1);
+  };
+  bases = runtime.tabulate({count, lanes}, I64, [&](Indices i) {
+    return x.firsts.load(getPixel(i[0], i[1])).to(Index) * channels;
+  });
+  windowWeights = runtime.tabulate({count, 2, lanes}, F32, [&](Indices i) {
+    return x.weights.load(getPixel(i[0], i[2]) * 2 + i[1]);
+  });
+}
+
+/// The element `offset` past each of `starts`. Eight bytes hold both taps of a
+/// pixel, so all offsets share the same loads.
+static Expr gatherElements(Emitter &e, const Buffer &row, ArrayRef<Expr> starts,
+                           int64_t offset) {
+  if (sizeOf(row.getType()) > 1)
+    return concatLanes(e, llvm::map_to_vector(starts, [&](Expr start) {
+                         return row.load(start + offset);
+                       }));
+  Exprs halves;
+  for (size_t half : {0, 2}) {
+    Exprs pixels;
+    for (size_t lane = half; lane < starts.size(); lane += 4)
+      pixels.append({row.as(I8).load(starts[lane], 8),
+                     row.as(I8).load(starts[lane + 1], 8)});
+    halves.push_back(bitcastLanes(concatLanes(e, pixels), U32));
+  }
+  int64_t word = offset / 4;
+  Expr words =
+      shuffleGroups(halves[0], halves[1], {word, word + 2, word + 4, word + 6});
+  return (words >> (offset % 4 * 8)).to(U8).to(row.getType());
+}
+
+void Horizontal::emitPlanes(Gatherer gather, const Buffer &target) const {
+  e.loop(ceilDiv(x.output, lanes), [&](Expr v) {
+    Exprs starts;
+    for (int64_t lane = 0; lane < lanes; ++lane)
+      starts.push_back(bases.load(v * lanes + lane).to(Index));
+    Exprs results;
+    for (int64_t channel = 0; channel < channels.getInt(); ++channel) {
+      auto sample = [&](int64_t tap) {
+        return gather(lanes, [&](const Buffer &row) {
+          return gatherElements(e, row, starts,
+                                tap * channels.getInt() + channel);
+        });
+      };
+      results.push_back(arithmetic.blend(2, sample, [&](int64_t tap) {
+        return windowWeights.load((v * 2 + tap) * lanes, lanes);
+      }));
     }
+    for (auto [channel, result] : llvm::enumerate(results))
+      target.store(channel * getPlanePitch() + v * lanes, result, lanes);
   });
 }

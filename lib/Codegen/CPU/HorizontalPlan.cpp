@@ -12,7 +12,8 @@ using Indices = ArrayRef<Expr>;
 static constexpr int64_t packingLimit = int64_t(1) << 24;
 
 Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
-                       const Layout &layout, int64_t naturalTaps, int64_t batch)
+                       const Layout &layout, int64_t naturalTaps, int64_t batch,
+                       bool mayGather)
     : m(m), e(m.e), runtime(m.scheduler.getRuntime()), arithmetic(arithmetic),
       x(layout.x), channels(layout.channels), length(layout.getOutputLength()),
       type(arithmetic.getType()), lanes(arithmetic.getLanes()),
@@ -34,11 +35,12 @@ Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
     groupLanes = lanes;
   }
   measureWindows();
-  choose();
+  choose(mayGather);
   if (getBatch().isConstant())
     this->batch = getBatch().getInt();
   packWindows();
   packDot();
+  packPlanes();
   if (!arithmetic.filters() || x.weights.getType() == type)
     pixelWeights = x.weights;
   else
@@ -102,18 +104,18 @@ bool Horizontal::choosePairs(const Layout &layout) {
   if (!(count <= mostWindows).is(true) || !(count * channels <= 16).is(true))
     return false;
   method = int(Pairs);
-  isPossible = {false, false, false, false, true};
+  candidates = {Pairs};
   windows = count;
   cost = vectors.to(F64) * (4.0 + 3.0 * count.to(F64));
   return true;
 }
 
-void Horizontal::choose() {
+void Horizontal::choose(bool mayGather) {
   // Cycles, roughly, on a core that loads and computes 32 bytes in each.
   Expr taps = x.width.to(F64);
   Expr perVector = vectors.to(F64);
   Expr perPixel = x.output.to(F64);
-  double load = 1.0 + 0.5 * groups;
+  double load = 1.0 + 0.75 * groups;
   Expr costs[] = {
       perVector * 2.0,
       perVector * (2.0 + taps * (0.5 + load * windows.to(F64))),
@@ -127,17 +129,31 @@ void Horizontal::choose() {
           (x.output * x.width < packingLimit)};
   method = int(Pixels);
   cost = costs[Pixels];
+  candidates = {Pixels};
   for (Method other : {Dot, Windows, Copy}) {
     Expr better = allowed[other] & ((other == Copy) | (costs[other] < cost));
     method = select(better, int(other), method);
     cost = select(better, costs[other], cost);
-    isPossible[other] = !better.is(false);
+    if (better.is(true))
+      candidates.clear();
+    if (!better.is(false))
+      candidates.insert(candidates.begin(), other);
+  }
+  // Gathering also saves the sink a transpose, and the source its widening.
+  if (mayGather && type == F32 && x.copied.is(false) &&
+      ((x.width == 2) & (channels > 1) & (channels <= 4)).is(true) &&
+      !(x.input < x.output).is(true) && !(x.input < 2).is(true)) {
+    method = int(Planes);
+    candidates = {Planes};
+    cost = perPixel * 2.0;
   }
 }
 
 Expr Horizontal::isSparse() const {
   // A narrow load gets less done than one of the row's would.
   Expr penalty = select(channels == 1, 4 * 4, select(channels <= 4, 4, 5));
+  if (method.is(Planes))
+    return true;
   return (method == int(Pixels)) & (padding == 0) &
          (x.output * x.width * penalty <= x.input * 5);
 }
@@ -159,7 +175,7 @@ Expr Horizontal::getBatch() const {
 }
 
 void Horizontal::packWindows() {
-  if (!isPossible[Windows] || (method == int(Windows)).is(false))
+  if (!llvm::is_contained(candidates, Windows))
     return;
   Expr count = countFor(Windows, vectors);
   int64_t size = sizeOf(type);
@@ -192,7 +208,7 @@ void Horizontal::packWindows() {
 
 /// Four weights of one output in each group of 16 bytes, in the order of use.
 void Horizontal::packDot() {
-  if (!isPossible[Dot] || (method == int(Dot)).is(false))
+  if (!llvm::is_contained(candidates, Dot))
     return;
   dotWeights = runtime.tabulate(
       {countFor(Dot, vectors), ceilDiv(x.width, 4), 4, lanes / 4, 4}, F32,

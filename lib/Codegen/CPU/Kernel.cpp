@@ -38,6 +38,9 @@ private:
   void listPlaneTaps(Expr plane, const Scratch &scratch) const;
   void emitPlane(Expr plane, Expr begin, Expr end,
                  const Scratch &scratch) const;
+  void emitRowDirectly(Expr outputY, Expr first, int64_t taps, Expr number,
+                       const Scratch &scratch) const;
+  Exprs getRingWeights(Expr outputY, int64_t taps) const;
   void fillBatch(Expr key, Expr member, const Scratch &scratch) const;
   Buffer blendInputs(Expr key, Expr member, const Blend::Memory &memory,
                      const Scratch &scratch) const;
@@ -57,11 +60,12 @@ private:
   int64_t naturalTaps;
   Horizontal horizontal;
   Blend blend;
-  Buffer plain;
 
   /// Whether Y is blended after the horizontal pass. If so the ring's keys are
   /// input rows, and if not, output rows.
   Expr blendsLast;
+  /// Whether no row would be used twice, so that the ring can be left out.
+  bool isDirect = false;
   int64_t slots = 1;
   Expr planeTaps = 1, rowPitch, ringPitch;
   /// The rows in a bundle, and the input planes between two of them.
@@ -86,7 +90,8 @@ Kernel::Kernel(const Machine &m, const Arithmetic &arithmetic,
                Mode mode, int64_t bundle)
     : m(m), e(m.e), arithmetic(arithmetic), layout(layout), y(layout.y),
       sink(sink), naturalTaps(getNaturalTaps(mode)),
-      horizontal(m, arithmetic, layout, naturalTaps, chooseBatch(y)),
+      horizontal(m, arithmetic, layout, naturalTaps, chooseBatch(y),
+                 source.isBytes() && sink.readsChannels()),
       blend(m, arithmetic, source, horizontal, layout.getInputLength()) {
   for (auto [number, axis] : llvm::enumerate(layout.outer)) {
     bool isBundle = int64_t(number) == bundle;
@@ -95,12 +100,13 @@ Kernel::Kernel(const Machine &m, const Arithmetic &arithmetic,
     memberStride = isBundle ? 1 : memberStride * axis.input;
     members = isBundle ? axis.output : members;
   }
-  plain = source.getPlainInput();
   int64_t line = 64 / sizeOf(arithmetic.getType());
   auto toLines = [&](Expr length) { return (length + (line - 1)) & -line; };
   rowPitch = toLines(layout.getInputLength() + horizontal.getPadding() +
                      horizontal.getSlack());
-  ringPitch = toLines(layout.getOutputLength() + arithmetic.getLanes() + 4);
+  ringPitch = toLines(max(layout.getOutputLength(),
+                          horizontal.getPlanePitch() * layout.channels) +
+                      arithmetic.getLanes() + 4);
 }
 
 /// Decides `blendsLast`, and returns the estimated cycles of one plane.
@@ -185,14 +191,6 @@ Buffer Kernel::blendInputs(Expr key, Expr member, const Blend::Memory &memory,
 }
 
 void Kernel::fillBatch(Expr key, Expr member, const Scratch &scratch) const {
-  if (getenv("PF") && plain && blendsLast.is(true)) {
-    Expr len = layout.getInputLength();
-    Buffer ahead = plain + (scratch.planes.load(0).to(Index) * y.input + key +
-                            horizontal.getBatch()) *
-                               len;
-    e.loop(0, len * horizontal.getBatch(), 64 / sizeOf(plain.getType()),
-           [&](Expr i) { m.prefetch(ahead + i); });
-  }
   Expr isPending =
       e.loop(0, horizontal.getBatch(), 1, Expr(true), [&](Expr r, Indices) {
         Buffer slot = getSlot(scratch, key + r, member);
@@ -233,22 +231,62 @@ static Expr loadRun(Emitter &e, const Buffer &row, const Sink::Run &run) {
                        {pair, pair + 1, pair + 4, pair + 5});
 }
 
+Exprs Kernel::getRingWeights(Expr outputY, int64_t taps) const {
+  Exprs weights;
+  for (int64_t k = 0; taps > 1 && k < taps; ++k)
+    weights.push_back(arithmetic.getWeight(y.weights.load(outputY * taps + k)));
+  return weights;
+}
+
 void Kernel::blendRing(Expr outputY, Expr first, int64_t taps, Expr number,
                        const Scratch &scratch) const {
   SmallVector<Buffer> rows;
-  Exprs weights;
-  for (int64_t k = 0; k < taps; ++k) {
+  for (int64_t k = 0; k < taps; ++k)
     rows.push_back(getSlot(scratch, first + k, 0));
-    if (taps > 1)
-      weights.push_back(
-          arithmetic.getWeight(y.weights.load(outputY * taps + k)));
-  }
+  Exprs weights = getRingWeights(outputY, taps);
+  Expr planePitch = horizontal.getPlanePitch();
+  sink.emitRow(
+      number,
+      [&](const Sink::Run &run) {
+        auto sample = [&](int64_t k) {
+          Buffer row = rows[k] + run.member * ringPitch;
+          return planePitch.is(0)
+                     ? loadRun(e, row, run)
+                     : row.load(run.channel * planePitch + run.position,
+                                run.lanes);
+        };
+        return arithmetic.narrow(arithmetic.blend(
+            taps, sample, [&](int64_t k) { return weights[k]; }));
+      },
+      !planePitch.is(0));
+}
+
+/// Computes each vector as the sink asks for it, and so needs no ring.
+void Kernel::emitRowDirectly(Expr outputY, Expr first, int64_t taps,
+                             Expr number, const Scratch &scratch) const {
+  SmallVector<Buffer> rows;
+  for (int64_t k = 0; k < taps; ++k)
+    rows.push_back(blendInputs(first + k, 0,
+                               {scratch.rows + k * rowPitch, scratch.spare, {}},
+                               scratch));
+  Exprs weights = getRingWeights(outputY, taps);
+  int64_t lanes = arithmetic.getLanes();
   sink.emitRow(number, [&](const Sink::Run &run) {
-    auto sample = [&](int64_t k) {
-      return loadRun(e, rows[k] + run.member * ringPitch, run);
-    };
+    // The end of a row may lie across vectors.
+    int64_t skip =
+        run.position.isConstant() ? run.position.getInt() % lanes : 0;
+    int64_t count = llvm::divideCeil(skip + run.lanes, lanes);
+    Exprs parts;
+    for (int64_t i = 0; i < count; ++i) {
+      Exprs samples =
+          horizontal.compute((run.position >> llvm::Log2_64(lanes)) + i, rows);
+      parts.push_back(arithmetic.blend(
+          taps, [&](int64_t k) { return samples[k]; },
+          [&](int64_t k) { return weights[k]; }));
+    }
+    parts.resize(llvm::PowerOf2Ceil(count), Expr(parts[0]));
     return arithmetic.narrow(
-        arithmetic.blend(taps, sample, [&](int64_t k) { return weights[k]; }));
+        sliceLanes(concatLanes(e, parts), skip, run.lanes));
   });
 }
 
@@ -263,6 +301,11 @@ void Kernel::emitPlane(Expr plane, Expr begin, Expr end,
         Expr first = e.choose(
             blendsLast, [&] { return y.firsts.load(outputY).to(Index); },
             [&] { return outputY; });
+        if (isDirect) {
+          emitRowDirectly(outputY, first, taps.getInt(),
+                          plane * y.output + outputY, scratch);
+          return Exprs(held);
+        }
         Expr next = select(first < held[0], first, max(held[1], first));
         next = e.loop(next, first + taps, batch, next, [&](Expr key, Indices) {
           e.loop(members,
@@ -299,6 +342,13 @@ void Kernel::emit() {
   Expr cycles = chooseOrder() * product(planeShape).to(F64);
   slots = (blendsLast.is(false) ? 1 : naturalTaps) +
           horizontal.getLargestBatch() - 1;
+  // A filter's tables are worth sharing between rows; a blend of two does that.
+  Expr usesRowsOnce = arithmetic.filters()
+                          ? blendsLast & (y.input >= y.output * naturalTaps)
+                          : !blendsLast;
+  isDirect = usesRowsOnce.is(true) &&
+             naturalTaps <= horizontal.getLargestBatch() &&
+             horizontal.hasRandomAccess() && sink.readsWholeVectors();
   Scratch unused;
   runInParallel(m, product(planeShape) * y.output, cycles,
                 layOut(Buffer(), unused),

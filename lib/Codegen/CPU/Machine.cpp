@@ -99,11 +99,6 @@ Expr Machine::multiplyBytePairs(Expr a, Expr b) const {
   return applyByRegister(*this, names, a, b);
 }
 
-void Machine::prefetch(const Buffer &memory) const {
-  e.create<LLVM::Prefetch>(memory.getAddress().getValue(), /*rw=*/0, /*hint=*/3,
-                           /*cache=*/1);
-}
-
 Expr Machine::multiplyAdd(Expr a, Expr b, Expr c) const {
   int64_t lanes = std::max({a.getLanes(), b.getLanes(), c.getLanes()});
   return e.wrap(e.create<LLVM::FMulAddOp>(e.materialize(a, lanes),
@@ -178,18 +173,23 @@ void Machine::storeRow(const Buffer &row, Expr length, int64_t lanes,
     Expr head = isEven ? 0 : ((-row.getAddressBits() & 15) / size).to(Index);
     Expr wide = head + ((length - head) & -lanes);
     Expr tail = head + ((length - head) & -small);
+    auto stream = [&](Expr position, int64_t count) {
+      if (count > 1)
+        row.store(position, value(position, count), count,
+                  {16, /*streaming=*/true});
+      else
+        streamScalar(e, row + position, value(position, count));
+    };
     auto cover = [&](Expr begin, Expr end, int64_t count) {
-      e.loop(begin, end, count, [&](Expr position) {
-        if (count > 1)
-          row.store(position, value(position, count), count,
-                    {16, /*streaming=*/true});
-        else
-          streamScalar(e, row + position, value(position, count));
-      });
+      e.loop(begin, end, count,
+             [&](Expr position) { stream(position, count); });
     };
     cover(0, head, 1);
     cover(head, wide, lanes);
-    if (small < lanes)
+    if (isEven && length.isConstant())
+      for (int64_t i = wide.getInt(); i < tail.getInt(); i += small)
+        stream(i, small);
+    else if (small < lanes)
       cover(wide, tail, small);
     cover(tail, length, 1);
   };

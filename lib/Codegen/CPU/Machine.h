@@ -31,7 +31,6 @@ struct Machine {
   Expr multiplyBytePairs(Expr a, Expr b) const;
   /// `a * b + c`, fused if the processor can.
   Expr multiplyAdd(Expr a, Expr b, Expr c) const;
-  void prefetch(const Buffer &memory) const;
   /// Orders streaming stores before what follows.
   void fenceStreams() const;
 

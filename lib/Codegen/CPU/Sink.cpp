@@ -126,7 +126,7 @@ void Sink::emitContiguous(Indices index, Expr offset, RowReader read) const {
   });
 }
 
-void Sink::emitChannels(Exprs index, RowReader read) const {
+void Sink::emitChannels(Exprs index, RowReader read, bool channelsApart) const {
   Indices inner = Indices(shape).drop_front(outerRank + 1);
   Exprs visited(inner);
   if (reduced > int64_t(outerRank))
@@ -134,51 +134,51 @@ void Sink::emitChannels(Exprs index, RowReader read) const {
   const Subscript &x = subscripts[outerRank];
   Expr stride = x.kind == Subscript::Linear ? getStrides(extents)[x.dim] : 1;
 
-  auto emit = [&](Expr pixel, int64_t count, Indices channel, bool streaming) {
-    index[outerRank] = style == Elements ? pixel : 0;
+  auto locate = [&](Expr pixel, Indices channel) {
+    index[outerRank] = pixel;
     llvm::copy(channel, index.begin() + outerRank + 1);
-    Exprs mapped = mapIndex(index);
-    Expr position = style == Elements ? 0 : pixel;
-    Expr value = program.evaluate(mapped, position, count, [&](Indices at) {
-      Exprs own(channel);
-      if (reduced > int64_t(outerRank))
-        own[reduced - outerRank - 1] = at[reduced];
-      Expr member =
-          reduced >= 0 && reduced < int64_t(outerRank) ? at[reduced] : 0;
-      return read({member, pixel, linearize(own, inner), channels, count});
-    });
-    Buffer row = target + linearize(mapped, extents);
-    if (streaming)
-      row.store(position, value, count, {16, streaming});
-    else
-      row.scatter(position * stride, value, count, stride);
+    return mapIndex(index);
   };
-  auto emitAll = [&](int64_t wanted, bool streaming) {
-    m.forEachVector(shape[outerRank], wanted, [&](Expr pixel, int64_t count) {
-      // A few channels are unrolled, to share their loads.
-      if ((product(visited) <= 4).is(true))
-        for (int64_t c = 0; c < product(visited).getInt(); ++c)
-          emit(pixel, count, delinearize(c, visited), streaming);
-      else
-        loopOverBox(e, Exprs(visited.size(), 0), visited,
-                    [&](Indices c) { emit(pixel, count, c, streaming); });
-    });
+  auto compute = [&](Expr pixel, int64_t count, Indices channel) {
+    bool isScalar = style == Elements;
+    return program.evaluate(
+        locate(isScalar ? pixel : 0, channel), isScalar ? 0 : pixel, count,
+        [&](Indices at) {
+          Exprs own(channel);
+          if (reduced > int64_t(outerRank))
+            own[reduced - outerRank - 1] = at[reduced];
+          Expr member =
+              reduced >= 0 && reduced < int64_t(outerRank) ? at[reduced] : 0;
+          return read({member, pixel, linearize(own, inner), channels, count});
+        });
+  };
+  // A few channels are unrolled, to share their loads.
+  auto forEachChannel = [&](function_ref<void(Indices)> body) {
+    if (!(product(visited) <= 4).is(true))
+      return loopOverBox(e, Exprs(visited.size(), 0), visited, body);
+    for (int64_t c = 0; c < product(visited).getInt(); ++c)
+      body(delinearize(c, visited));
   };
 
-  // Planes can stream side by side if all their rows are whole vectors.
-  int64_t size = sizeOf(target.getType());
-  Expr isAligned = false;
-  if (stride.is(1) && x.kind == Subscript::Linear && lanes * size >= 16 &&
-      ((product(visited) <= 4) & (shape[outerRank] % lanes == 0)).is(true))
-    isAligned = ((target.getAddressBits().to(Index) | (x.offset * size) |
-                  (extents[x.dim] * size)) &
-                 15) == 0;
-  e.when(
-      streams & isAligned, [&] { emitAll(lanes, true); },
-      [&] { emitAll(style == Elements ? 1 : lanes, false); });
+  if (channelsApart && stride.is(1))
+    return forEachChannel([&](Indices channel) {
+      m.storeRow(target + linearize(locate(0, channel), extents),
+                 shape[outerRank], lanes, streams,
+                 [&](Expr pixel, int64_t count) {
+                   return compute(pixel, count, channel);
+                 });
+    });
+  m.forEachVector(shape[outerRank], style == Elements ? 1 : lanes,
+                  [&](Expr pixel, int64_t count) {
+                    forEachChannel([&](Indices channel) {
+                      Expr value = compute(pixel, count, channel);
+                      target.scatter(linearize(locate(pixel, channel), extents),
+                                     value, count, stride);
+                    });
+                  });
 }
 
-void Sink::emitRow(Expr number, RowReader read) const {
+void Sink::emitRow(Expr number, RowReader read, bool channelsApart) const {
   if (style == Flat)
     return emitContiguous(mapIndex(Exprs(shape.size(), 0)), number * length,
                           read);
@@ -190,7 +190,7 @@ void Sink::emitRow(Expr number, RowReader read) const {
   if (style == Rows)
     emitContiguous(mapIndex(index), 0, read);
   else
-    emitChannels(index, read);
+    emitChannels(index, read, channelsApart);
 }
 
 void Sink::finish() const {

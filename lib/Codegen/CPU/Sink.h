@@ -32,8 +32,19 @@ public:
   /// The axis before `rowAxis` that the generic reduces over, or -1.
   int64_t getBundle(Expr rowAxis) const;
 
-  /// Computes the outputs of one row, numbered in row-major order.
-  void emitRow(Expr number, RowReader read) const;
+  /// Whether it reads one channel at a time.
+  bool readsChannels() const { return style == Channels; }
+  /// Whether every run that it reads is at a constant position, or is a whole
+  /// number of vectors at a multiple of that.
+  bool readsWholeVectors() const {
+    return style <= Rows && reduced < 0 && length.isConstant() &&
+           (streams.is(false) ||
+            (length * sizeOf(target.getType()) % 16).is(0));
+  }
+
+  /// Computes the outputs of one row, numbered in row-major order. With
+  /// `channelsApart`, it is no cheaper to read a pixel's channels together.
+  void emitRow(Expr number, RowReader read, bool channelsApart = false) const;
   /// Ends a thread's rows.
   void finish() const;
 
@@ -58,7 +69,7 @@ private:
   /// The generic's index for an index of the resample.
   Exprs mapIndex(ArrayRef<Expr> index) const;
   void emitContiguous(ArrayRef<Expr> index, Expr offset, RowReader read) const;
-  void emitChannels(Exprs index, RowReader read) const;
+  void emitChannels(Exprs index, RowReader read, bool channelsApart) const;
 
   const Machine &m;
   Emitter &e;

@@ -33,6 +33,12 @@ public:
   Row locate(Expr number) const;
   Expr load(const Row &row, Expr position, int64_t lanes) const;
 
+  /// Whether `gather` can be used.
+  bool isBytes() const { return flat && program.readsBytes(); }
+  Expr gather(const Row &row, int64_t lanes, RowProgram::Loader load) const {
+    return program.gather(row.index, row.offset, lanes, load);
+  }
+
   /// The input's memory, if it is flat and the prologue does nothing.
   Buffer getPlainInput() const { return plain; }
   /// Whether `count` elements from the start of the row are in a flat source.
