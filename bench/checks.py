@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 import onnx
-import support
-from support import oracle, reference
-from support.bounds import check_graph
 
+import support
 from bench.contenders import Role
 from bench.job import Job
 from bench.jobs import case_of
 from bench.race import Check
+from support import oracle, reference
+from support.bounds import check_graph
 
 # A peer's picture is the same if it is within this share of the largest value:
 # two levels of an 8-bit image.

@@ -7,6 +7,7 @@ from pathlib import Path
 from time import perf_counter
 
 import onnx  # noqa: F401  (loaded now, so that `fold` isn't charged for it)
+
 import resize_mlir as rm
 
 

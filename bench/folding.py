@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import onnx
 from onnx.helper import make_node
-from support.builder import make_model, value_info
 
 from bench.remote import ROOT
+from support.builder import make_model, value_info
 
 NODES_PER_BLOCK = 10
 # Nodes and channels. The last has 500 MB of weights.

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import support
 from onnx import helper
+
+import support
+from bench.job import Graph, Job, Workload
 from support import oracle
 from support.builder import make_model, value_info
-
-from bench.job import Graph, Job, Workload
 
 # A stretch of input that is worth skipping: shorter gaps get prefetched anyway.
 SHORTEST_ROW_BYTES = 256

@@ -6,9 +6,9 @@ from statistics import median
 from time import perf_counter
 
 import numpy as np
+
 import resize_mlir as rm
 import support
-
 from bench.contenders import floor
 from bench.job import Graph, Job, Workload, aligned_feeds
 from bench.jobs import case_of, enlarged, resize_job

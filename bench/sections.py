@@ -4,8 +4,6 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from support.data import MODELS
-
 from bench import chart, folding, tables
 from bench.checks import PEER_TIES, PEER_TOLERANCE, check_for
 from bench.contenders import names
@@ -14,6 +12,7 @@ from bench.jobs import load_workloads, pipeline_job, resize_job
 from bench.race import Effort, Outcome, race
 from bench.remote import Remote, WorkerError
 from bench.report import Report, progress
+from support.data import MODELS
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 
 import resize_mlir as rm
-
 from bench.job import Job, Variant, aligned_feeds
 
 VERSION = getattr(rm, "__version__", "")

@@ -1,7 +1,6 @@
 //===- PrintTypes.cpp - Folds shapes, and prints each Resize's type -------===//
 
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/PatternMatch.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "resize/Dialect/ResizeOps.h"

@@ -10,8 +10,6 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-static Scalar getPartType(Scalar complex) { return complex == C64 ? F32 : F64; }
-
 Expr Buffer::getAddressBits() const {
   Emitter &e = *address.getEmitter();
   return e.wrap(e.create<LLVM::PtrToIntOp>(e.getI64Type(), address.getValue()));

@@ -19,8 +19,11 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
@@ -80,8 +83,7 @@ static std::string getFormat(CheckOp op) {
   };
   return escapePercent(getMessagePrefix(op.getLoc())) +
          fillMessage(escapePercent(op.getMessage()), [&](size_t i) {
-           return op.getValues()[i].getType().isF64() ? floatFormat.str()
-                                                      : "%lld";
+           return op.getValues()[i].getType().isF64() ? floatFormat : "%lld";
          });
 }
 

@@ -25,8 +25,7 @@ static std::string print(Expr value) {
   if (isInteger(value.getType()))
     return std::to_string(value.getInt());
   std::string text;
-  llvm::raw_string_ostream(text)
-      << llvm::format(floatFormat.data(), value.getFloat());
+  llvm::raw_string_ostream(text) << llvm::format(floatFormat, value.getFloat());
   return text;
 }
 

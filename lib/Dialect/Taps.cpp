@@ -141,8 +141,9 @@ Taps resize::tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
   bool exclude = op.getExcludeOutside();
   auto sumTaps = [&](Expr i, Expr begin, Expr end) {
     Expr lead = leads.at(i);
-    return e.sum(end - begin, 0.0, [&](Expr k) {
-      return evaluateFilter(mode, a, abs((begin + k).to(F64) - lead) * squeeze);
+    return e.reduce(end - begin, Expr(0.0), [&](Expr k, Expr sum) {
+      return sum +
+             evaluateFilter(mode, a, abs((begin + k).to(F64) - lead) * squeeze);
     });
   };
   // Away from the edges, an unstretched filter needs no folding or normalising.

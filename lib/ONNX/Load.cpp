@@ -169,7 +169,8 @@ static void readExternalData(onnx::TensorProto &tensor,
                      "model's folder: " +
                      error.what());
   }
-  auto close = llvm::make_scope_exit([&] { llvm::sys::fs::closeFile(file); });
+  auto close =
+      llvm::make_scope_exit([&] { (void)llvm::sys::fs::closeFile(file); });
 
   llvm::sys::fs::file_status status;
   if (llvm::sys::fs::status(file, status) || offset > status.getSize() ||

@@ -162,7 +162,8 @@ resize::importTensor(MLIRContext *context, const TensorProto &tensor,
               bits < 8 ? llvm::divideCeil(count * bits, 8) : count * (bits / 8),
               "bytes");
   if (tensor.data_type() == TensorProto::BOOL)
-    return DenseElementsAttr::get(type, llvm::to_vector_of<bool>(bytes));
+    return DenseElementsAttr::get(
+        type, llvm::map_to_vector(bytes, [](char c) { return c != 0; }));
   if (count <= denseLimit && getScalar(type))
     return DenseElementsAttr::getFromRawBuffer(type, bytes);
   return DenseResourceElementsAttr::get(

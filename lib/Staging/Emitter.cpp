@@ -64,6 +64,8 @@ SmallVector<Value> Emitter::materialize(ArrayRef<Expr> exprs) {
 }
 
 void Emitter::dryRun(function_ref<void()> fn) {
+  if (!dry)
+    stepsLeft = evaluationLimit;
   llvm::SaveAndRestore guard(dry, true);
   fn();
 }
@@ -117,9 +119,11 @@ void Emitter::loop(Expr begin, Expr end, Expr step,
 }
 
 Exprs Emitter::reduce(Expr count, ArrayRef<Expr> state, LoopBody body) {
-  if (count.isConstant() && count.getInt() <= evaluationLimit) {
+  if (count.isConstant() &&
+      count.getInt() <= (dry ? stepsLeft : evaluationLimit)) {
     Exprs known(state);
     dryRun([&] {
+      stepsLeft -= std::max<int64_t>(count.getInt(), 0);
       for (int64_t i = 0; i < count.getInt() && allConstant(known); ++i)
         known = body(i, known);
     });
@@ -136,17 +140,22 @@ Expr Emitter::reduce(Expr count, Expr state,
   })[0];
 }
 
-Expr Emitter::sum(Expr count, Expr zero, function_ref<Expr(Expr)> term) {
-  constexpr int64_t block = 512;
+Expr Emitter::sum(Expr count, Expr most, Expr zero,
+                  function_ref<Expr(Expr)> term) {
+  constexpr int64_t block = 32;
   auto sumFrom = [&](Expr first, Expr length) {
     return reduce(length, zero,
                   [&](Expr i, Expr total) { return total + term(first + i); });
   };
-  if ((count <= block).is(true))
+  if (zero.getType() == Scalar::F64 || (most <= block).is(true))
     return sumFrom(0, count);
-  return reduce(ceilDiv(count, block), zero, [&](Expr i, Expr total) {
-    return total + sumFrom(i * block, min(count - i * block, block));
-  });
+  return reduce(ceilDiv(count, block), zero.to(Scalar::F64),
+                [&](Expr i, Expr total) {
+                  return total +
+                         sumFrom(i * block, min(count - i * block, block))
+                             .to(Scalar::F64);
+                })
+      .to(zero.getType());
 }
 
 Exprs Emitter::repeatWhile(ArrayRef<Expr> state,

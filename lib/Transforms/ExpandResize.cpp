@@ -15,7 +15,9 @@ using Indices = ArrayRef<Expr>;
 static Expr getTableLength(const AxisGeometry &axis, Expr isEmpty) {
   Expr length = axis.output.to(Index);
   length = select(axis.copied, min(length, 1), length);
-  return length.isConstant() ? length : select(isEmpty, 0, length);
+  // A table that may be a constant is worth more than one that may be empty.
+  bool isSmall = (length <= Emitter::evaluationLimit / 2).is(true);
+  return isSmall ? length : select(isEmpty, 0, length);
 }
 
 static Tensor resample(Emitter &e, ResizeOp op, const Tensor &input,
@@ -48,7 +50,7 @@ static Tensor resample(Emitter &e, ResizeOp op, const Tensor &input,
 /// Resamples the two parts as a last axis of length two.
 static Tensor resampleComplex(Emitter &e, ResizeOp op, const Tensor &input,
                               ArrayRef<AxisGeometry> axes, const Exprs &shape) {
-  Scalar real = input.getType() == C64 ? F32 : F64;
+  Scalar real = getPartType(input.getType());
   auto withParts = [](Indices index, Expr part) {
     Exprs longer(index);
     longer.push_back(part);
@@ -90,7 +92,7 @@ static Tensor extrapolate(Emitter &e, ResizeOp op, const Tensor &inside,
   Scalar type = inside.getType();
   Expr fill = double(op.getExtrapolationValue().convertToFloat());
   if (isComplex(type)) {
-    Scalar real = type == C64 ? F32 : F64;
+    Scalar real = getPartType(type);
     fill = e.wrap(e.create<complex::CreateOp>(e.getType(type),
                                               e.materialize(fill.to(real)),
                                               e.materialize(Expr(0).to(real))));

@@ -88,9 +88,7 @@ Value Fuser::narrow(ResampleOp op, ArrayRef<std::optional<Window>> windows) {
     auto old = [&](Expr index) {
       return select(isCopied, 0, window->start + index * window->step);
     };
-    Expr count = window->count;
-    if (!count.isConstant())
-      count = select(Tensor(e, firsts[i]).dim(0) == 0, 0, count);
+    Expr count = select(Tensor(e, firsts[i]).dim(0) == 0, 0, window->count);
     auto slice = [&](Value &value) {
       Tensor table(e, value);
       Exprs extents(table.getShape());

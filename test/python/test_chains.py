@@ -2,8 +2,8 @@
 
 import onnx.printer
 import pytest
-import resize_mlir as rm
 
+import resize_mlir as rm
 from chains import random_chain
 from settings import CASES, generator
 from support.bounds import check_graph

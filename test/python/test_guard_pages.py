@@ -7,9 +7,12 @@ import mmap
 import numpy as np
 import pytest
 
+import resize_mlir as rm
+from graphs import parse
 from harness import compile_case
 from settings import BACK_ENDS, generator, spread
 from support import EVERYTHING, Case, check, feeds, oracle, random_case, random_input
+from support.bounds import check_graph
 from support.case import CROP
 
 PROT_NONE = 0
@@ -61,6 +64,11 @@ FILTERS = {
 }
 # Filter, type, channels, and height and width before and after.
 KERNELS = [
+    ("nearest", "float32", 1, (3, 3), (6, 7)),
+    ("linear", "float32", 1, (8, 70), (4, 35)),
+    ("linear", "float32", 20, (8, 12), (4, 5)),
+    ("linear", "uint8", 1, (8, 138), (4, 69)),
+    ("linear", "uint8", 4, (9, 100), (6, 67)),
     ("nearest", "float32", 1, (5, 20), (10, 40)),
     ("nearest", "float16", 1, (5, 34), (9, 67)),
     ("nearest", "uint8", 3, (9, 101), (4, 37)),
@@ -123,3 +131,21 @@ def test_dynamic(kind, dtype, back_end, rng):
 def test_random(index, back_end):
     rng = generator(3, index)
     check_guarded(random_case(rng), rng, **BACK_ENDS[back_end])
+
+
+@pytest.mark.parametrize("channels", [2, 3, 4])
+@pytest.mark.parametrize(("width", "sizes"), [(90, "13,40"), (61, "30,59"), (9, "7,3")])
+@pytest.mark.parametrize("cpu", ["native", "x86-64"])
+def test_byte_pixels_become_float_planes(cpu, width, sizes, channels, rng):
+    model = parse(f"""g (uint8[1,21,{width},{channels}] x) => (float[1,?,?,?] y)
+        <int64[2] sizes = {{{sizes}}}> {{
+          planar = Transpose<perm=[0,3,1,2]>(x)
+          real = Cast<to=1>(planar)
+          y = Resize<mode="linear", axes=[2,3]>(real, , , sizes)
+        }}""")
+    compiled = rm.compile(model, cpu=cpu)
+    for at_end in (False, True):
+        x = Guarded([1, 21, width, channels], "uint8", at_end).array
+        x[...] = random_input(x.shape, "uint8", rng)
+        y = Guarded(compiled.outputs[0].shape, "float32", at_end).array
+        check_graph(model, {"x": x}, compiled.run({"x": x}, out=[y]))

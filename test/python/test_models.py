@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-import resize_mlir as rm
 
 import peer
+import resize_mlir as rm
 from harness import manifest_feeds
 from support import data, random_input
 from support.bounds import check_graph

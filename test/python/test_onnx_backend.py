@@ -5,10 +5,10 @@ import functools
 import numpy as np
 import onnx.backend.test
 import pytest
-import resize_mlir as rm
 from onnx import helper
 from onnx.backend.test.loader import load_model_tests
 
+import resize_mlir as rm
 from support import Case, build_model, check, random_input
 
 NAMES = sorted(

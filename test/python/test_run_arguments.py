@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-import resize_mlir as rm
 
+import resize_mlir as rm
 from harness import compile_case
 from support import EVERYTHING, Case, build_model, check, feeds, random_input
 

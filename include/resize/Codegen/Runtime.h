@@ -6,6 +6,8 @@
 #include "resize/Codegen/Buffer.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
 
 namespace mlir::resize {
 

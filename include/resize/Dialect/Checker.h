@@ -45,7 +45,7 @@ std::string fillMessage(StringRef message,
                         function_ref<std::string(size_t)> text);
 
 /// How messages print a float, at compile time and at run time.
-constexpr StringLiteral floatFormat = "%.7g";
+constexpr const char *floatFormat = "%.7g";
 
 } // namespace mlir::resize
 

@@ -28,6 +28,11 @@ struct Taps {
 Taps tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
                   Expr count);
 
+/// Whether a table of `taps` for an axis of `length` has no tap outside it.
+inline Expr tapsStayInside(Expr taps, Expr length) {
+  return (taps <= 2) & ((taps == 1) | (length >= 2));
+}
+
 /// The taps of a filter that antialiasing hasn't stretched.
 constexpr int64_t getNaturalTaps(Mode mode) {
   return mode == Mode::nearest ? 1 : mode == Mode::linear ? 2 : 4;

@@ -51,8 +51,9 @@ public:
   Exprs reduce(Expr count, ArrayRef<Expr> state, LoopBody body);
   Expr reduce(Expr count, Expr state, function_ref<Expr(Expr, Expr)> body);
 
-  /// The sum of `term(i)`, in blocks if it is long, to bound rounding error.
-  Expr sum(Expr count, Expr zero, function_ref<Expr(Expr)> term);
+  /// The sum of `term(i)`. If `most`, a bound on `count`, allows a long one,
+  /// blocks of it are added in float64, so that rounding errors don't pile up.
+  Expr sum(Expr count, Expr most, Expr zero, function_ref<Expr(Expr)> term);
 
   /// Repeats `step` while `proceed`, now if the state is known.
   Exprs repeatWhile(ArrayRef<Expr> state,
@@ -72,7 +73,8 @@ public:
                   function_ref<void(int64_t)> body,
                   function_ref<void()> otherwise = nullptr);
 
-  /// The most steps of a loop, or entries of a table, computed at compile time.
+  /// The most entries of a table computed at compile time, and loop steps in
+  /// it.
   static constexpr int64_t evaluationLimit = int64_t(1) << 22;
 
 private:
@@ -81,6 +83,8 @@ private:
   void yieldLike(ArrayRef<Expr> results, ArrayRef<Expr> models);
 
   bool dry = false;
+  /// What remains of `evaluationLimit` for the loops of this dry run.
+  int64_t stepsLeft = 0;
 };
 
 } // namespace mlir::resize

@@ -47,6 +47,11 @@ constexpr bool isComplex(Scalar type) {
   return type == Scalar::C64 || type == Scalar::C128;
 }
 
+/// The type of a complex number's parts.
+constexpr Scalar getPartType(Scalar complex) {
+  return complex == Scalar::C64 ? Scalar::F32 : Scalar::F64;
+}
+
 /// The bytes that one element takes in memory.
 int64_t sizeOf(Scalar type);
 

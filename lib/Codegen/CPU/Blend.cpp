@@ -11,6 +11,9 @@ using enum Scalar;
 static constexpr int64_t staticChunk = 8;
 static constexpr int64_t dynamicChunk = 4;
 
+/// The chunks that are added up in float32, before their sum moves to float64.
+static constexpr int64_t chunksPerBlock = 32;
+
 namespace {
 /// Some rows of the source, with their weights ready.
 struct Rows {
@@ -56,7 +59,20 @@ Expr Blend::getCost() const {
 }
 
 Expr Blend::getSpareLength(Expr count) const {
-  return select(count > dynamicChunk, length, 0);
+  // A row of partial sums, and perhaps one of float64 totals after it.
+  return select(count > dynamicChunk * chunksPerBlock, 3 * length + 1,
+                select(count > dynamicChunk, length, 0));
+}
+
+/// Adds the row to the totals, and leaves them in the row.
+void Blend::addToTotals(Expr isFirst, const Memory &memory) const {
+  Buffer totals = (memory.spare + ((length + 1) & -2)).as(F64);
+  e.loop(begin, begin + used, 1, [&](Expr i) {
+    Expr total =
+        select(isFirst, 0.0, totals.load(i)) + memory.row.load(i).to(F64);
+    totals.store(i, total);
+    memory.row.store(i, total);
+  });
 }
 
 void Blend::emitChunk(ArrayRef<Tap> taps, Expr accumulates,
@@ -108,9 +124,16 @@ void Blend::emitChunks(Expr count, NextTap next, const Memory &memory) const {
       for (auto [counter, moved] : llvm::zip_equal(counters, advanced))
         counter = select(number + 1 < count, moved, counter);
     }
-    Expr isOdd = ((chunks - 1 - chunk) & 1) == 1;
-    emitChunk(taps, chunk > 0, select(isOdd, memory.row, memory.spare),
+    Expr isLong = (arithmetic.getType() == F32) & (chunks > chunksPerBlock);
+    Expr step = select(isLong, chunk % chunksPerBlock, chunk);
+    Expr left = select(isLong, min(chunks - chunk, chunksPerBlock - step),
+                       chunks - chunk) -
+                1;
+    Expr isOdd = (left & 1) == 1;
+    emitChunk(taps, step > 0, select(isOdd, memory.row, memory.spare),
               select(isOdd, memory.spare, memory.row));
+    e.when(isLong & (left == 0),
+           [&] { addToTotals(chunk < chunksPerBlock, memory); });
     return counters;
   });
 }

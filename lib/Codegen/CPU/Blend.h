@@ -41,6 +41,7 @@ public:
 
 private:
   Expr emitFew(int64_t count, NextTap next, const Memory &memory) const;
+  void addToTotals(Expr isFirst, const Memory &memory) const;
   void copyBytes(Expr number, const Buffer &target) const;
   void emitChunks(Expr count, NextTap next, const Memory &memory) const;
   /// Stores the blend of `taps`, plus `addend` if `accumulates`.

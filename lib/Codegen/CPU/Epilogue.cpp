@@ -2,6 +2,7 @@
 
 #include "Epilogue.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 
@@ -55,24 +56,35 @@ static Value invert(Emitter &e, Value divisor) {
   return e.create<ExtractOp>(table, read.getIndices());
 }
 
+static bool isArithmetic(Operation *op) {
+  return isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp>(op);
+}
+
+/// Whether only arithmetic lies between `value` and an output of the model.
+static bool flowsSmoothlyOut(Value value) {
+  if (!value.hasOneUse())
+    return false;
+  Operation *user = *value.user_begin();
+  return isa<linalg::YieldOp>(user) ||
+         (isArithmetic(user) && flowsSmoothlyOut(user->getResult(0)));
+}
+
 /// Multiplying by a reciprocal is off by one rounding more than dividing. That
-/// is far below the error allowed to a filter, so it is done to a filter's
-/// float32 result, but not after anything that makes that exact again.
+/// is far below the error allowed to a filter, as long as nothing rounds or
+/// compares the result.
 static void avoidDivision(Emitter &e, Value filtered) {
-  for (Operation *user : llvm::to_vector(filtered.getUsers())) {
-    if (!isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp>(user))
-      continue;
-    Value result = user->getResult(0);
-    if (isa<arith::DivFOp>(user) && user->getOperand(0) == filtered) {
-      e.setInsertionPoint(user);
-      if (Value inverse = invert(e, user->getOperand(1))) {
-        result = e.create<arith::MulFOp>(filtered, inverse);
-        user->replaceAllUsesWith(ValueRange(result));
-      }
+  Operation *user = *filtered.user_begin();
+  if (!isArithmetic(user))
+    return;
+  Value result = user->getResult(0);
+  if (isa<arith::DivFOp>(user) && user->getOperand(0) == filtered) {
+    e.setInsertionPoint(user);
+    if (Value inverse = invert(e, user->getOperand(1))) {
+      result = e.create<arith::MulFOp>(filtered, inverse);
+      user->replaceAllUsesWith(ValueRange(result));
     }
-    if (result.hasOneUse())
-      avoidDivision(e, result);
   }
+  avoidDivision(e, result);
 }
 
 GenericOp resize::createInterior(Emitter &e, GenericOp generic) {
@@ -80,7 +92,8 @@ GenericOp resize::createInterior(Emitter &e, GenericOp generic) {
   ExtractOp read = getFusedRead(copy);
   for (Region *branch : getBranches(read))
     take(*branch);
-  if (read.getType().isF32() &&
+  if (read.getType().isF32() && flowsSmoothlyOut(read) &&
+      llvm::all_of(generic->getUsers(), llvm::IsaPred<func::ReturnOp>) &&
       read.getTensor().getDefiningOp<ResampleOp>().getMode() != Mode::nearest) {
     OpBuilder::InsertionGuard guard(e);
     avoidDivision(e, read);

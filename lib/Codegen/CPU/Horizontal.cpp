@@ -145,7 +145,7 @@ Expr Horizontal::sumTaps(int64_t width, function_ref<Expr(Expr)> sample,
   // Four taps at a time, so that the sum isn't one chain of additions.
   Expr zero(e, e.materialize(Expr(-0.0).to(type), width), type);
   Expr whole = x.width & -4;
-  Expr total = e.sum(whole >> 2, zero, [&](Expr quad) {
+  Expr total = e.sum(whole >> 2, whole >> 2, zero, [&](Expr quad) {
     return arithmetic.blend(
         4, [&](int64_t k) { return sample(quad * 4 + k); },
         [&](int64_t k) { return weight(quad * 4 + k); });

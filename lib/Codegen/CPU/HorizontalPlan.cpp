@@ -21,9 +21,8 @@ Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
   groups = m.target.vectorBytes / 16;
   groupLanes = lanes / groups;
   vectors = ceilDiv(length, lanes);
-  padding =
-      select(x.copied | (x.width == 1) | ((x.width == 2) & (x.input >= 2)), 0,
-             x.width * channels);
+  padding = select(x.copied | tapsStayInside(x.width, x.input), 0,
+                   x.width * channels);
 
   if (choosePairs(layout)) {
     packPairs();
@@ -123,10 +122,10 @@ void Horizontal::choose(bool mayGather) {
       perPixel * (1.0 + (1.0 + taps * select(channels <= 4, 1.0, 1.5)) *
                             ceilDiv(channels, lanes).to(F64))};
   // Run-time code has a copy of the loop for each number of windows.
-  Expr allowed[] = {
-      x.copied, windows <= (windows.isConstant() ? mostWindows : 2),
-      (type == F32) & (channels == 1) & (x.width > 2) & (x.width <= 4096) &
-          (x.output * x.width < packingLimit)};
+  Expr allowed[] = {x.copied,
+                    windows <= (windows.isConstant() ? mostWindows : 2),
+                    (type == F32) & (channels == 1) & (x.width > 2) &
+                        (x.width <= 256) & (x.output * x.width < packingLimit)};
   method = int(Pixels);
   cost = costs[Pixels];
   candidates = {Pixels};

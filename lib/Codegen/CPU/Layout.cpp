@@ -20,8 +20,7 @@ Expr KernelAxis::getWeight(Emitter &e, Expr i, Expr k) const {
 }
 
 Expr KernelAxis::clampSample(Expr i) const {
-  bool staysInside =
-      (copied | (width == 1) | ((width == 2) & (input >= 2))).is(true);
+  bool staysInside = (copied | tapsStayInside(width, input)).is(true);
   return staysInside ? i : clamp(i, 0, input - 1);
 }
 

@@ -11,6 +11,8 @@
 
 #include "Arithmetic.h"
 
+#include "resize/Dialect/Taps.h"
+
 namespace mlir::resize {
 
 /// One axis of a resample, with its tables in memory.

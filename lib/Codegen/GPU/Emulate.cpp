@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace mlir::resize {
 #define GEN_PASS_DEF_EMULATEGPUPASS
