@@ -41,7 +41,7 @@ add_stage(Transforms
 add_stage(Codegen
   Backend.cpp Buffer.cpp LowerHost.cpp RowProgram.cpp Runtime.cpp Scheduler.cpp
   CPU/Arithmetic.cpp CPU/Blend.cpp
-  CPU/Epilogue.cpp CPU/Horizontal.cpp CPU/HorizontalBytes.cpp
+  CPU/Epilogue.cpp CPU/Horizontal.cpp CPU/HorizontalPairs.cpp CPU/HorizontalPlanes.cpp
   CPU/HorizontalPlan.cpp CPU/Kernel.cpp
   CPU/Layout.cpp CPU/Machine.cpp CPU/Schedule.cpp CPU/Sink.cpp CPU/Source.cpp
   CPU/Threads.cpp

@@ -140,7 +140,20 @@ bool RowProgram::vectorize(ArrayRef<unsigned> laneDims, Runtime *runtime) {
 }
 
 Buffer RowProgram::getPlainInput() const {
-  auto op = generic.getBody()->back().getOperand(0).getDefiningOp<ExtractOp>();
+  return getMemory(generic.getBody()->back().getOperand(0));
+}
+
+Buffer RowProgram::getCastBytes() const {
+  auto real =
+      generic.getBody()->back().getOperand(0).getDefiningOp<arith::SIToFPOp>();
+  auto wide = real ? real.getIn().getDefiningOp<arith::ExtUIOp>() : nullptr;
+  bool isCast =
+      wide && real.getType().isF32() && wide.getIn().getType().isInteger(8);
+  return isCast ? getMemory(wide.getIn()) : Buffer();
+}
+
+Buffer RowProgram::getMemory(Value value) const {
+  auto op = value.getDefiningOp<ExtractOp>();
   auto read = op ? reads.find(op) : reads.end();
   if (read == reads.end() || !read->second.stride.is(1))
     return {};

@@ -134,7 +134,10 @@ def test_random(index, back_end):
 
 
 @pytest.mark.parametrize("channels", [2, 3, 4])
-@pytest.mark.parametrize(("width", "sizes"), [(90, "13,40"), (61, "30,59"), (9, "7,3")])
+@pytest.mark.parametrize(
+    ("width", "sizes"),
+    [(90, "13,40"), (61, "30,59"), (9, "7,3"), (90, "14,40"), (38, "42,19")],
+)
 @pytest.mark.parametrize("cpu", ["native", "x86-64"])
 def test_byte_pixels_become_float_planes(cpu, width, sizes, channels, rng):
     model = parse(f"""g (uint8[1,21,{width},{channels}] x) => (float[1,?,?,?] y)

@@ -49,6 +49,8 @@ public:
 
   /// The memory that holds the result as it is, if the body only reads it.
   Buffer getPlainInput() const;
+  /// The same, if the body only converts unsigned bytes to float32.
+  Buffer getCastBytes() const;
 
 private:
   struct Read {
@@ -60,6 +62,8 @@ private:
   };
   class Evaluation;
 
+  /// The memory that `value` is a contiguous read of, if any.
+  Buffer getMemory(Value value) const;
   bool classify(ArrayRef<unsigned> laneDims, DenseSet<Value> &found) const;
 
   Emitter &e;

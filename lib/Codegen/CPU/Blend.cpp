@@ -180,7 +180,12 @@ Expr Blend::emitFew(int64_t count, NextTap next, const Memory &memory) const {
             return source.gather(row, lanes, load);
           });
         };
-        if (!horizontal.getPlanePitch().is(0))
+        if (Buffer bytes = source.getCastBytes();
+            bytes && count == 2 && horizontal.hasExactPlanes())
+          horizontal.emitExactPlanes(
+              {bytes + taps[0].row * length, bytes + taps[1].row * length},
+              taps[1].weight, memory.resampled);
+        else if (!horizontal.getPlanePitch().is(0))
           horizontal.emitPlanes(gather, memory.resampled);
         else
           horizontal.emitSparse(

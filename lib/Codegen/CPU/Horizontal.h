@@ -72,6 +72,11 @@ public:
   /// Reads a vector from a row, given how to read one from the row's memory.
   using Gatherer = function_ref<Expr(int64_t lanes, RowProgram::Loader)>;
   void emitPlanes(Gatherer gather, const Buffer &target) const;
+  /// Whether integers give those planes exactly, from two rows of unsigned
+  /// bytes.
+  bool hasExactPlanes() const { return bool(byteWeights); }
+  void emitExactPlanes(ArrayRef<Buffer> rows, Expr secondWeight,
+                       const Buffer &target) const;
 
 private:
   enum Method { Copy, Windows, Dot, Pixels, Pairs, Planes };
@@ -91,10 +96,13 @@ private:
     return select(method == int(candidate), count, 0);
   }
 
-  // HorizontalBytes.cpp
+  // HorizontalPairs.cpp
   void packPairs();
   Exprs computePairs(Expr v, ArrayRef<Buffer> rows) const;
-  void packPlanes();
+
+  // HorizontalPlanes.cpp
+  void packPlanes(const Layout &layout);
+  Exprs loadStarts(Expr v) const;
 
   // Horizontal.cpp
   using Batch = ArrayRef<Row>;
@@ -135,7 +143,7 @@ private:
   /// takes: more than `mostWindows` if windows can't be used.
   Expr span, windows;
   Buffer sources, bases, controls;
-  Buffer windowWeights, dotWeights, pixelWeights;
+  Buffer windowWeights, dotWeights, pixelWeights, byteWeights;
 };
 
 } // namespace mlir::resize

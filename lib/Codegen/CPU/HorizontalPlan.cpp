@@ -39,7 +39,7 @@ Horizontal::Horizontal(const Machine &m, const Arithmetic &arithmetic,
     this->batch = getBatch().getInt();
   packWindows();
   packDot();
-  packPlanes();
+  packPlanes(layout);
   if (!arithmetic.filters() || x.weights.getType() == type)
     pixelWeights = x.weights;
   else

@@ -41,6 +41,10 @@ public:
 
   /// The input's memory, if it is flat and the prologue does nothing.
   Buffer getPlainInput() const { return plain; }
+  /// The same, if the prologue only converts unsigned bytes.
+  Buffer getCastBytes() const {
+    return flat ? program.getCastBytes() : Buffer();
+  }
   /// Whether `count` elements from the start of the row are in a flat source.
   Expr holds(Expr number, Expr count) const {
     return number * length + count <= product(shape);
