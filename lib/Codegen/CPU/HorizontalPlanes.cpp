@@ -54,10 +54,12 @@ Exprs Horizontal::loadStarts(Expr v) const {
 /// Eight bytes each of the first or the last two of every four pixels.
 static Expr loadPixels(Emitter &e, const Buffer &row, ArrayRef<Expr> starts,
                        int64_t half) {
+  // As doubles, two load into one register without a shuffle.
   Exprs pixels;
   for (size_t lane = 2 * half; lane < starts.size(); lane += 4)
     for (Expr start : starts.slice(lane, 2))
-      pixels.push_back((row + start).as(I8).load(0, 8));
+      pixels.push_back(e.wrap(e.create<LLVM::BitcastOp>(
+          e.getF64Type(), (row + start).as(I8).load(0, 8).getValue())));
   return bitcastLanes(concatLanes(e, pixels), U32);
 }
 

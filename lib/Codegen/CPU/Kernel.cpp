@@ -138,7 +138,17 @@ Expr Kernel::layOut(Buffer memory, Scratch &scratch) const {
   scratch.rows = take(rowPitch * horizontal.getBatch(), type);
   scratch.spare = take(blend.getSpareLength(planeTaps * y.getTaps()), type);
   scratch.addresses = take(horizontal.getBatch(), Pointer);
+  // A load waits for any earlier store whose address agrees in its low 12 bits,
+  // and streaming stores are slow to drain. A little ahead of the target in
+  // those bits, the ring's loads meet none.
+  constexpr int64_t page = 4096;
+  Buffer lead = take(select(sink.isStreaming(), page, 0), I8);
   scratch.ring = take(ringPitch * members * slots, type);
+  if (memory && !sink.isStreaming().is(false)) {
+    Expr distance = sink.getTarget().getAddressBits() - lead.getAddressBits();
+    Expr shift = ((distance + 512) & (page - 64)).to(Index);
+    scratch.ring = (lead + select(sink.isStreaming(), shift, 0)).as(type);
+  }
   scratch.planes = take(planeTaps, I64);
   scratch.weights = take(planeTaps, F64);
   return bytes;

@@ -32,6 +32,8 @@ public:
   /// The axis before `rowAxis` that the generic reduces over, or -1.
   int64_t getBundle(Expr rowAxis) const;
 
+  Expr isStreaming() const { return streams; }
+  const Buffer &getTarget() const { return target; }
   /// Whether it reads one channel at a time.
   bool readsChannels() const { return style == Channels; }
   /// Whether every run that it reads is at a constant position, or is a whole
