@@ -160,6 +160,7 @@ bool Search::useSizes() {
 bool Search::useScales(Fit worst) {
   DenseElementsAttr given = getConstantValue(op.getScales());
   Exprs scales;
+  bool isNudged = false;
   for (auto [entry, index] : llvm::enumerate(listed)) {
     const AxisGeometry &axis = axes[index];
     if (!isStatic(axis) || axis.copied.is(true)) {
@@ -176,12 +177,13 @@ bool Search::useScales(Fit worst) {
                          : findScale(e, op, axis, start);
     if (best.fit > worst)
       return false;
+    isNudged |= best.scale != start;
     scales.push_back(best.scale);
   }
-  DenseElementsAttr written = getList(e, F32, scales);
-  if (given && written != given && worst == Fit::Exact && useSizes())
+  // Other runtimes take a nudged scale at its word, so sizes are more exact.
+  if (isNudged && useSizes())
     return true;
-  found.scales = written;
+  found.scales = getList(e, F32, scales);
   found.sizes = getList(e, I64, {});
   return true;
 }

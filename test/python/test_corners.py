@@ -85,3 +85,15 @@ def test_streamed_rows_at_any_alignment(dtype, mode, width, offset, rng):
     compile_case(case).run({"x": x}, out=[y])
     check(case, x, y)
     assert not memory[:offset].any()
+
+
+def test_a_free_batch_gets_axes_rather_than_a_nudged_scale():
+    # In float32, 11 * (13 / 11) is below 13.
+    model = parse("""g (float[N,11] x) => (float[N,?] y)
+        <int64[1] width = {13}> {
+          batch = Shape<end=1>(x)
+          sizes = Concat<axis=0>(batch, width)
+          y = Resize<mode="linear">(x, , , sizes)
+        }""")
+    (node,) = rm.fold(model).graph.node
+    assert [list(a.ints) for a in node.attribute if a.name == "axes"] == [[1]]
