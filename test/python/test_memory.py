@@ -128,8 +128,9 @@ def test_no_full_size_intermediate(name, is_dynamic, target, rng, tmp_path):
         ("float32", [2, 40, 100], [2, 90, 230], {"mode": "cubic"}),
         ("uint8", [90, 200, 3], [31, 70, 3], {"mode": "linear", "antialias": 1}),
         ("float32", [12, 20, 60], [25, 40, 90], {"mode": "linear"}),
+        ("float32", [300, 400], [8, 8], {"mode": "nearest"}),
     ],
-    ids=["planes", "antialiased", "volume"],
+    ids=["planes", "antialiased", "volume", "thumbnail"],
 )
 def test_scratch_is_a_few_rows(dtype, shape, sizes, attributes, runtime, rng, tmp_path):
     def measure(factor):

@@ -102,7 +102,7 @@ Layout::Layout(ArrayRef<KernelAxis> axes, Expr rowAxis, int64_t bundle) {
 void Layout::joinTinyRows(const Machine &m) {
   Expr outputs = y.output * x.output;
   if (!((getOutputLength() < 24) & (outputs <= 1024) & !x.copied & !y.copied &
-        (y.input * x.input <= INT32_MAX))
+        (y.input * getInputLength() <= 4096))
            .is(true))
     return;
   Buffer firsts = m.scheduler.getRuntime().tabulate(
