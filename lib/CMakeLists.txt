@@ -28,10 +28,11 @@ add_stage(Dialect Checker.cpp Geometry.cpp ResizeDialect.cpp ResizeOp.cpp
   Taps.cpp Text.cpp)
 add_stage(Operators
   Movement.cpp Node.cpp Pointwise.cpp Reduction.cpp Reshape.cpp)
-add_stage(ONNX
-  Fold.cpp Folder.cpp FolderControlFlow.cpp FolderFacts.cpp FolderOpaque.cpp
-  Graphs.cpp Import.cpp ImportResize.cpp Infer.cpp Load.cpp Parameters.cpp
-  Protos.cpp Report.cpp Rewriter.cpp Save.cpp)
+add_stage(ONNX Graphs.cpp Infer.cpp Protos.cpp
+  Import/Import.cpp Import/ImportResize.cpp Import/Load.cpp
+  Fold/Fold.cpp Fold/Folder.cpp Fold/FolderControlFlow.cpp Fold/FolderFacts.cpp
+  Fold/FolderOpaque.cpp Fold/Parameters.cpp Fold/Report.cpp
+  Export/Rewriter.cpp Export/Save.cpp)
 target_link_libraries(ResizeONNX PRIVATE ONNX::onnx protobuf::libprotobuf)
 if(RESIZE_FUZZ)
   return()

@@ -1,6 +1,6 @@
 //===- Load.cpp - From bytes to a model ready for import ------------------===//
 
-#include "Graphs.h"
+#include "lib/ONNX/Graphs.h"
 
 #include "google/protobuf/io/coded_stream.h"
 #include "onnx/checker.h"

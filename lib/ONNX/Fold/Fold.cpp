@@ -1,6 +1,6 @@
 //===- Fold.cpp - Folding a whole model -----------------------------------===//
 
-#include "Rewriter.h"
+#include "lib/ONNX/Export/Rewriter.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"

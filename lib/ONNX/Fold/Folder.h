@@ -7,10 +7,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef RESIZE_LIB_ONNX_FOLDER_H
-#define RESIZE_LIB_ONNX_FOLDER_H
+#ifndef RESIZE_LIB_ONNX_FOLD_FOLDER_H
+#define RESIZE_LIB_ONNX_FOLD_FOLDER_H
 
-#include "Protos.h"
+#include "lib/ONNX/Protos.h"
 
 #include "resize/Dialect/Geometry.h"
 #include "resize/Operators/Operators.h"
@@ -108,4 +108,4 @@ private:
 
 } // namespace mlir::resize
 
-#endif // RESIZE_LIB_ONNX_FOLDER_H
+#endif // RESIZE_LIB_ONNX_FOLD_FOLDER_H

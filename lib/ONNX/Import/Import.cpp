@@ -1,7 +1,7 @@
 //===- Import.cpp - From a ModelProto to the resize dialect ---------------===//
 
 #include "Import.h"
-#include "Infer.h"
+#include "lib/ONNX/Infer.h"
 
 #include "resize/Dialect/Geometry.h"
 

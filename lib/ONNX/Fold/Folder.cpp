@@ -1,7 +1,7 @@
 //===- Folder.cpp - Folding shape code and inferring shapes ---------------===//
 
 #include "Folder.h"
-#include "Import.h"
+#include "lib/ONNX/Import/Import.h"
 
 #include "resize/Passes.h"
 

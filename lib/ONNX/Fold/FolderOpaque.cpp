@@ -1,7 +1,7 @@
 //===- FolderOpaque.cpp - Shapes of nodes that have no rule here ----------===//
 
 #include "Folder.h"
-#include "Infer.h"
+#include "lib/ONNX/Infer.h"
 
 using namespace mlir;
 using namespace mlir::resize;

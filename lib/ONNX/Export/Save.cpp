@@ -1,6 +1,6 @@
 //===- Save.cpp - Writing a model -----------------------------------------===//
 
-#include "Graphs.h"
+#include "lib/ONNX/Graphs.h"
 
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "onnx/defs/parser.h"

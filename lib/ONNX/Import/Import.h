@@ -1,9 +1,9 @@
 //===- Import.h - From a ModelProto to the resize dialect -----------------===//
 
-#ifndef RESIZE_LIB_ONNX_IMPORT_H
-#define RESIZE_LIB_ONNX_IMPORT_H
+#ifndef RESIZE_LIB_ONNX_IMPORT_IMPORT_H
+#define RESIZE_LIB_ONNX_IMPORT_IMPORT_H
 
-#include "Protos.h"
+#include "lib/ONNX/Protos.h"
 
 namespace mlir::resize {
 
@@ -29,4 +29,4 @@ void dropEmptyParameters(ResizeOp op);
 
 } // namespace mlir::resize
 
-#endif // RESIZE_LIB_ONNX_IMPORT_H
+#endif // RESIZE_LIB_ONNX_IMPORT_IMPORT_H

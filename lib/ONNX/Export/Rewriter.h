@@ -4,12 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef RESIZE_LIB_ONNX_REWRITER_H
-#define RESIZE_LIB_ONNX_REWRITER_H
+#ifndef RESIZE_LIB_ONNX_EXPORT_REWRITER_H
+#define RESIZE_LIB_ONNX_EXPORT_REWRITER_H
 
-#include "Folder.h"
-#include "Import.h"
-#include "Parameters.h"
+#include "lib/ONNX/Fold/Folder.h"
+#include "lib/ONNX/Fold/Parameters.h"
+#include "lib/ONNX/Import/Import.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -70,4 +70,4 @@ private:
 
 } // namespace mlir::resize
 
-#endif // RESIZE_LIB_ONNX_REWRITER_H
+#endif // RESIZE_LIB_ONNX_EXPORT_REWRITER_H

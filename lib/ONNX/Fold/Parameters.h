@@ -1,9 +1,9 @@
 //===- Parameters.h - Constant parameters for a written Resize ------------===//
 
-#ifndef RESIZE_LIB_ONNX_PARAMETERS_H
-#define RESIZE_LIB_ONNX_PARAMETERS_H
+#ifndef RESIZE_LIB_ONNX_FOLD_PARAMETERS_H
+#define RESIZE_LIB_ONNX_FOLD_PARAMETERS_H
 
-#include "Protos.h"
+#include "lib/ONNX/Protos.h"
 
 #include "resize/Dialect/Geometry.h"
 
@@ -29,4 +29,4 @@ ConstantParameters findConstantParameters(Emitter &e, ResizeOp op,
 
 } // namespace mlir::resize
 
-#endif // RESIZE_LIB_ONNX_PARAMETERS_H
+#endif // RESIZE_LIB_ONNX_FOLD_PARAMETERS_H
