@@ -24,21 +24,27 @@ function(add_stage name)
   add_dependencies(Resize${name} ResizeIncGen)
 endfunction()
 
+add_stage(Support OutputFiles.cpp Text.cpp)
 add_stage(Dialect Checker.cpp Geometry.cpp ResizeDialect.cpp ResizeOp.cpp
-  Taps.cpp Text.cpp)
+  Taps.cpp)
 add_stage(Operators
-  Movement.cpp Node.cpp Pointwise.cpp Reduction.cpp Reshape.cpp)
-add_stage(ONNX Graphs.cpp Infer.cpp Protos.cpp
-  Import/Import.cpp Import/ImportResize.cpp Import/Load.cpp
-  Fold/Fold.cpp Fold/Folder.cpp Fold/FolderControlFlow.cpp Fold/FolderFacts.cpp
-  Fold/FolderOpaque.cpp Fold/Parameters.cpp Fold/Report.cpp
-  Export/Rewriter.cpp Export/Save.cpp)
+  Movement.cpp Node.cpp Pointwise.cpp Quantization.cpp Reduction.cpp
+  Reshape.cpp)
+add_stage(ONNX
+  Graphs.cpp Infer.cpp InferContrib.cpp InferCorrections.cpp Protos.cpp
+  Import/ExternalData.cpp Import/Import.cpp Import/ImportResize.cpp
+  Import/Inline.cpp Import/Inputs.cpp Import/Load.cpp
+  Fold/Fold.cpp Fold/Folder.cpp Fold/FolderCauses.cpp Fold/FolderControlFlow.cpp
+  Fold/FolderFacts.cpp Fold/FolderOpaque.cpp Fold/FolderResize.cpp
+  Fold/OtherRuntimes.cpp Fold/Parameters.cpp Fold/Report.cpp Fold/Reporter.cpp
+  Export/Evaluate.cpp Export/Print.cpp Export/Rewriter.cpp
+  Export/RewriterResize.cpp Export/Save.cpp)
 target_link_libraries(ResizeONNX PRIVATE ONNX::onnx protobuf::libprotobuf)
 if(RESIZE_FUZZ)
   return()
 endif()
 add_stage(Transforms
-  Expand.cpp ExpandResize.cpp Fuse.cpp Reads.cpp ResampleToLinalg.cpp)
+  Expand.cpp ExpandResize.cpp Fuse.cpp Merge.cpp Reads.cpp ResampleToLinalg.cpp)
 add_stage(Codegen
   Backend.cpp Buffer.cpp LowerHost.cpp RowProgram.cpp Runtime.cpp Scheduler.cpp
   CPU/Arithmetic.cpp CPU/Blend.cpp
@@ -58,7 +64,7 @@ set_source_files_properties(Driver/Emit.cpp PROPERTIES
 add_library(ResizeMLIR SHARED)
 target_link_libraries(ResizeMLIR
   PUBLIC MLIR LLVM
-  PRIVATE ResizeStaging ResizeDialect ResizeOperators ResizeONNX
+  PRIVATE ResizeStaging ResizeSupport ResizeDialect ResizeOperators ResizeONNX
     ResizeTransforms ResizeCodegen ResizeDriver
     # Only the code that the JIT loads calls it.
     -Wl,--push-state,--no-as-needed,-lomp,--pop-state)

@@ -7,6 +7,8 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
 
+#include <csignal>
+
 using namespace mlir;
 using namespace mlir::resize;
 namespace cl = llvm::cl;
@@ -24,6 +26,11 @@ static cl::opt<std::string>
 static cl::list<std::string>
     inputShapes("input-shape", cl::value_desc("name=1x3x?x?"),
                 cl::desc("Pin an input's extents; ? keeps one as it is"),
+                cl::cat(getToolCategory()));
+
+static cl::list<std::string>
+    inputValues("input-value", cl::value_desc("name=0.25,0.5"),
+                cl::desc("Pin an input's values, in row-major order"),
                 cl::cat(getToolCategory()));
 
 namespace {
@@ -55,9 +62,26 @@ static LogicalResult parseInputShape(Session &session, StringRef text,
   return success(isValid);
 }
 
+static LogicalResult parseInputValue(Session &session, StringRef text,
+                                     ModelOptions &options) {
+  auto [name, values] = text.rsplit('=');
+  auto [entry, isNew] = options.inputValues.try_emplace(name.str());
+  if (!values.empty())
+    for (StringRef value : llvm::split(values, ','))
+      entry->second.push_back(value.str());
+  if (isNew && text.contains('='))
+    return success();
+  session.errors.push_back("--input-value " + quote(text) +
+                           (isNew ? " must look like ratio=0.25,0.5"
+                                  : " names an input a second time"));
+  return failure();
+}
+
 int resize::runTool(int argc, char **argv, StringRef overview,
                     function_ref<LogicalResult(Session &, Model &)> body) {
   llvm::InitLLVM init(argc, argv);
+  // A file that grows past its limit is then a failed write, not a crash.
+  std::signal(SIGXFSZ, SIG_IGN);
   cl::HideUnrelatedOptions(getToolCategory());
   cl::SetVersionPrinter(
       [](raw_ostream &os) { os << "resize-mlir " RESIZE_VERSION "\n"; });
@@ -67,8 +91,12 @@ int resize::runTool(int argc, char **argv, StringRef overview,
   ModelOptions options;
   options.fractionalCorners = corners == Corners::Fractional;
   std::optional<Model> model;
-  if (llvm::all_of(inputShapes, [&](StringRef text) {
-        return succeeded(parseInputShape(session, text, options));
+  if (llvm::all_of(inputShapes,
+                   [&](StringRef text) {
+                     return succeeded(parseInputShape(session, text, options));
+                   }) &&
+      llvm::all_of(inputValues, [&](StringRef text) {
+        return succeeded(parseInputValue(session, text, options));
       }))
     model = Model::open(&session.context, modelPath, options);
   bool isDone = model && succeeded(body(session, *model));
@@ -79,14 +107,9 @@ int resize::runTool(int argc, char **argv, StringRef overview,
   return isDone ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-LogicalResult resize::writeFile(Session &session, StringRef path,
-                                function_ref<void(raw_ostream &)> write) {
-  llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &os) {
-    write(os);
-    return llvm::Error::success();
-  });
+LogicalResult resize::check(Session &session, llvm::Error error) {
   if (!error)
     return success();
-  session.errors.push_back("can't write " + toString(std::move(error)));
+  session.errors.push_back(toString(std::move(error)));
   return failure();
 }

@@ -4,6 +4,7 @@
 #define RESIZE_TOOLS_TOOL_H
 
 #include "resize/Driver/Compiler.h"
+#include "resize/Support/OutputFiles.h"
 
 #include "llvm/Support/CommandLine.h"
 
@@ -16,9 +17,8 @@ llvm::cl::OptionCategory &getToolCategory();
 int runTool(int argc, char **argv, StringRef overview,
             function_ref<LogicalResult(Session &, Model &)> body);
 
-/// Replaces the file only once it is complete; "-" is standard output.
-LogicalResult writeFile(Session &session, StringRef path,
-                        function_ref<void(raw_ostream &)> write);
+/// Makes `error`, if it is one, an error of the session.
+LogicalResult check(Session &session, llvm::Error error);
 
 } // namespace mlir::resize
 

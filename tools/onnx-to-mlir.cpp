@@ -24,8 +24,10 @@ int main(int argc, char **argv) {
     OwningOpRef<ModuleOp> module = model.import();
     if (!module)
       return failure();
-    return writeFile(session, output, [&](raw_ostream &os) {
+    auto print = [&](raw_ostream &os) {
       module->print(os, OpPrintingFlags().enableDebugInfo());
-    });
+      return llvm::Error::success();
+    };
+    return check(session, writeFile(output, print, model.getFiles()));
   });
 }

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -45,6 +47,11 @@ static cl::opt<Report> report(
                clEnumValN(Report::Text, "text", "a line for each (default)"),
                clEnumValN(Report::JSON, "json", "a JSON array")),
     cl::cat(getToolCategory()));
+
+static cl::opt<bool>
+    requireStatic("require-static",
+                  cl::desc("Fail if the size of a Resize is still computed"),
+                  cl::cat(getToolCategory()));
 
 static cl::opt<Target> target(
     "target", cl::desc("Where the code runs"),
@@ -95,7 +102,7 @@ static constexpr StringLiteral overview =
 static Emit getEmit() {
   if (emitOption.getNumOccurrences() > 0)
     return emitOption;
-  return llvm::StringSwitch<Emit>(path::extension(output))
+  return llvm::StringSwitch<Emit>(path::extension(output).lower())
       .Case(".o", Emit::Object)
       .Case(".ll", Emit::LLVM)
       .Case(".ptx", Emit::PTX)
@@ -119,12 +126,23 @@ static LogicalResult refuse(Session &session, const Twine &message) {
   return failure();
 }
 
-static void printSummaries(ArrayRef<ResizeSummary> summaries) {
-  raw_ostream &os = output == "-" ? llvm::errs() : llvm::outs();
-  if (report == Report::Text)
-    printReport(summaries, os);
-  else if (report == Report::JSON)
-    printReportAsJSON(summaries, os);
+/// Reports on `all` the Resizes, and holds the `kept` ones to --require-static.
+static LogicalResult review(Session &session, ArrayRef<ResizeSummary> all,
+                            ArrayRef<ResizeSummary> kept) {
+  auto print = [&](raw_ostream &os) {
+    if (report == Report::Text)
+      printReport(all, os);
+    else if (report == Report::JSON)
+      printReportAsJSON(all, os);
+    return llvm::Error::success();
+  };
+  if (failed(check(session, output == "-" ? print(llvm::errs())
+                                          : writeFile("-", print))))
+    return failure();
+  if (std::optional<std::string> reason = explainComputedSizes(kept);
+      reason && requireStatic)
+    return refuse(session, "--require-static: " + *reason);
+  return success();
 }
 
 static std::optional<std::string> emitCode(Compiler &compiler,
@@ -145,45 +163,61 @@ static std::optional<std::string> emitCode(Compiler &compiler,
   }
 }
 
-static LogicalResult compile(Session &session, ModuleOp module) {
+/// The header's name is not the user's choice, so it replaces only its like.
+static bool mayReplaceWithHeader(StringRef path) {
+  if (!llvm::sys::fs::exists(path))
+    return true;
+  if (isStream(path))
+    return false;
+  auto file = llvm::MemoryBuffer::getFile(path);
+  return file && isGeneratedHeader((*file)->getBuffer());
+}
+
+static LogicalResult compile(Session &session, const Model &model,
+                             ModuleOp module) {
   CompileOptions options = {target,     cpu,     threads,
                             vectorBits, gpuArch, getPrefix()};
   SmallString<128> header(output.getValue());
   path::replace_extension(header, "h");
-  bool hasHeader = getEmit() <= Emit::Object && output != "-" &&
-                   !StringRef(output).starts_with("/dev/null");
+  bool hasHeader = getEmit() <= Emit::Object && !isStream(output);
   if (hasHeader && header == output.getValue())
     return refuse(session, "the output can't end in .h; that is its header");
+  if (hasHeader && !mayReplaceWithHeader(header))
+    return refuse(session, "the header would replace " + quote(header) +
+                               ", which resize-compile didn't write; move that "
+                               "file, or choose another name for the output");
 
   Compiler compiler(module, options);
   if (failed(compiler.schedule()))
     return failure();
   std::optional<std::string> code = emitCode(compiler, module);
-  if (!code ||
-      (hasHeader && failed(writeFile(session, header, [&](raw_ostream &os) {
-         os << getHeader(compiler.getSignature(), options);
-       }))))
+  OutputFiles files(model.getFiles());
+  if (!code || failed(check(session, files.add(output, *code))) ||
+      (hasHeader &&
+       failed(check(
+           session,
+           files.add(header, getHeader(compiler.getSignature(), options))))))
     return failure();
-  return writeFile(session, output, [&](raw_ostream &os) { os << *code; });
+  return check(session, files.commit());
 }
 
 static LogicalResult run(Session &session, Model &model) {
-  if (output.empty() && report == Report::None)
+  if (output.empty() && report == Report::None && !requireStatic)
     return refuse(session, "there is nothing to do; give -o FILE or --report");
-  if (getEmit() == Emit::ONNX && !output.empty()) {
-    if (!node.empty())
-      return refuse(session, "--emit=onnx writes the whole model; drop --node");
-    std::optional<std::vector<ResizeSummary>> summaries = model.foldInPlace();
-    if (!summaries)
+  bool writesONNX = getEmit() == Emit::ONNX && !output.empty();
+  if (writesONNX && !node.empty())
+    return refuse(session, "--emit=onnx writes the whole model; drop --node");
+  if (writesONNX || (output.empty() && node.empty())) {
+    std::optional<std::vector<ResizeSummary>> summaries =
+        writesONNX ? model.foldInPlace() : model.report();
+    if (!summaries || failed(review(session, *summaries, *summaries)))
       return failure();
-    printSummaries(*summaries);
-    return model.save(output);
+    return writesONNX ? model.save(output) : success();
   }
   std::optional<Model::Folded> folded = model.fold(node);
-  if (!folded)
+  if (!folded || failed(review(session, folded->summaries, folded->kept)))
     return failure();
-  printSummaries(folded->summaries);
-  return output.empty() ? success() : compile(session, *folded->module);
+  return output.empty() ? success() : compile(session, model, *folded->module);
 }
 
 int main(int argc, char **argv) { return runTool(argc, argv, overview, run); }

@@ -1,10 +1,17 @@
 //===- resize-opt.cpp - Runs passes on MLIR -------------------------------===//
 
 #include "resize/Passes.h"
+#include "resize/Support/OutputFiles.h"
+#include "resize/Support/Text.h"
 
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+#include <csignal>
 
 using namespace mlir;
 
@@ -27,6 +34,23 @@ OPTIONS:
   --version                   Print the version
 )";
 
+/// MLIR's own driver empties the output first, and removes it after a failure.
+static llvm::Error run(StringRef input, StringRef output,
+                       DialectRegistry &registry) {
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  auto file = config.shouldShowDialects() || config.shouldListPasses()
+                  ? llvm::MemoryBuffer::getMemBuffer("")
+                  : llvm::MemoryBuffer::getFileOrSTDIN(input);
+  if (!file)
+    return llvm::createStringError("can't read " + resize::quote(input) + ": " +
+                                   file.getError().message());
+  return resize::writeFile(output, [&](raw_ostream &os) -> llvm::Error {
+    if (failed(MlirOptMain(os, std::move(*file), registry, config)))
+      return llvm::createStringError("stopped after those errors");
+    return llvm::Error::success();
+  });
+}
+
 int main(int argc, char **argv) {
   for (StringRef argument : ArrayRef(argv, argc)) {
     if (argument == "--help" || argument == "-help" || argument == "-h") {
@@ -40,5 +64,15 @@ int main(int argc, char **argv) {
   resize::registerDialects(registry);
   resize::registerPasses();
   registerTransformsPasses();
-  return asMainReturnCode(MlirOptMain(argc, argv, "resize-opt", registry));
+  auto [input, output] =
+      registerAndParseCLIOptions(argc, argv, "resize-opt", registry);
+  llvm::InitLLVM init(argc, argv);
+  // A file that grows past its limit is then a failed write, not a crash.
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (llvm::Error error = run(input, output, registry)) {
+    llvm::WithColor::error(llvm::errs(), input)
+        << toString(std::move(error)) << "\n";
+    return EXIT_FAILURE;
+  }
+  return EXIT_SUCCESS;
 }

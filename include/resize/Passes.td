@@ -55,10 +55,10 @@ def ExpandPass : Pass<"resize-expand", "::mlir::ModuleOp"> {
 def FusePass : Pass<"resize-fuse", "::mlir::ModuleOp"> {
   let summary = "Leaves one linalg.generic on each side of a resize.resample";
   let description = [{
-    Three rewrites run until none applies. A `linalg.generic` is inlined where
-    it is read. A transpose moves from before a resample to after it, so that
-    the resample runs in memory order. A resample that is read only in part has
-    its tables narrowed.
+    Equal ops are merged, and then three rewrites run until none applies. A
+    `linalg.generic` is inlined where it is read. A transpose moves from before
+    a resample to after it, so that the resample runs in memory order. A
+    resample that is read only in part has its tables narrowed.
   }];
   let dependentDialects = stagingDialects;
 }

@@ -1,7 +1,7 @@
 //===- Backend.cpp - LLVM's side of code generation -----------------------===//
 
 #include "resize/Codegen/Backend.h"
-#include "resize/Dialect/Text.h"
+#include "resize/Support/Text.h"
 
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"

@@ -84,7 +84,10 @@ Buffer Runtime::allocateLocal(int64_t count, Scalar type) {
 
 std::string Runtime::getFreshName(StringRef base) {
   // Symbols are only added, so their number is a name not yet taken.
-  return (base + "." + Twine(module.getBody()->getOperations().size())).str();
+  // Counting walks a list, so it is done once.
+  if (!symbolCount)
+    symbolCount = module.getBody()->getOperations().size();
+  return (base + "." + Twine((*symbolCount)++)).str();
 }
 
 Expr Runtime::getGlobal(StringRef bytes, int64_t alignment) {

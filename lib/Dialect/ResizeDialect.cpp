@@ -38,12 +38,22 @@ void ResizeDialect::initialize() {
       >();
 }
 
+static StringRef getString(ArrayAttr list, unsigned i) {
+  auto text = list && i < list.size() ? dyn_cast<StringAttr>(list[i]) : nullptr;
+  return text ? text.getValue() : "";
+}
+
 StringRef resize::getDimensionName(FunctionOpInterface function,
                                    unsigned argument, unsigned axis) {
-  auto names = function.getArgAttrOfType<ArrayAttr>(argument, dimsAttrName);
-  auto name = names && axis < names.size() ? dyn_cast<StringAttr>(names[axis])
-                                           : nullptr;
-  return name ? name.getValue() : "";
+  return getString(function.getArgAttrOfType<ArrayAttr>(argument, dimsAttrName),
+                   axis);
+}
+
+StringRef resize::getDimensionLabel(FunctionOpInterface function,
+                                    unsigned argument, unsigned axis) {
+  auto labels = function.getArgAttrOfType<ArrayAttr>(argument, labelsAttrName);
+  return labels ? getString(labels, axis)
+                : getDimensionName(function, argument, axis);
 }
 
 StringRef resize::getNodeName(Location loc) {
@@ -78,6 +88,11 @@ LogicalResult CheckOp::verify() {
     return emitOpError("has ") << getValues().size() << " values for the "
                                << holes << " '{}' in its message";
   return success();
+}
+
+std::string NodeOp::getFullName() {
+  return getDomain() ? (*getDomain() + "." + getOpType()).str()
+                     : getOpType().str();
 }
 
 int64_t NodeOp::lookupInt(StringRef name, int64_t otherwise) {

@@ -74,8 +74,8 @@ static Expr shrinks(const AxisGeometry &axis) {
   return axis.scale.numerator < axis.scale.denominator;
 }
 
-Expr resize::getNearestIndex(ResizeOp op, const AxisGeometry &axis, Expr i) {
-  auto [whole, rest, unit] = getPosition(op, axis, i);
+Expr resize::roundPosition(ResizeOp op, const AxisGeometry &axis, Expr whole,
+                           Expr rest, Expr unit) {
   Expr up = false;
   switch (op.getRounding()) {
   case Rounding::round_prefer_floor:
@@ -94,6 +94,11 @@ Expr resize::getNearestIndex(ResizeOp op, const AxisGeometry &axis, Expr i) {
     break;
   }
   return clamp(whole + up.to(I64), 0, axis.input - 1);
+}
+
+Expr resize::getNearestIndex(ResizeOp op, const AxisGeometry &axis, Expr i) {
+  auto [whole, rest, unit] = getPosition(op, axis, i);
+  return roundPosition(op, axis, whole, rest, unit);
 }
 
 /// The filter at a `distance` that isn't negative.

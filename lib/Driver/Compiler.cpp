@@ -50,7 +50,7 @@ static Signature readSignature(func::FuncOp main) {
   for (auto [i, type] : llvm::enumerate(main.getArgumentTypes()))
     signature.inputs.push_back(
         getPort(type, main.getArgAttrDict(i), [&](unsigned axis) {
-          return getDimensionName(main, i, axis);
+          return getDimensionLabel(main, i, axis);
         }));
   for (auto [i, type] : llvm::enumerate(main.getResultTypes()))
     signature.outputs.push_back(

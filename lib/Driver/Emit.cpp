@@ -2,6 +2,7 @@
 
 #include "resize/Codegen/Backend.h"
 #include "resize/Driver/Compiler.h"
+#include "resize/Support/OutputFiles.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -161,7 +162,7 @@ static llvm::Expected<std::string> linkShared(StringRef object,
       return llvm::errorCodeToError(error);
     remover.setFile(path);
   }
-  if (llvm::Error error = llvm::writeToOutput(paths[0], [&](raw_ostream &os) {
+  if (llvm::Error error = writeFile(paths[0], [&](raw_ostream &os) {
         os << object;
         return llvm::Error::success();
       }))

@@ -100,6 +100,10 @@ int32_t {0}_run(
 #endif
 )";
 
+bool resize::isGeneratedHeader(StringRef text) {
+  return text.starts_with(StringRef(headerFormat).split('\n').first);
+}
+
 std::string resize::getHeader(const Signature &signature,
                               const CompileOptions &options) {
   llvm::StringSet<> taken;

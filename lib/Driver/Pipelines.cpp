@@ -35,7 +35,6 @@ using namespace mlir::resize;
 void resize::addFrontEndPasses(OpPassManager &manager) {
   manager.addPass(createFoldShapesPass());
   manager.addPass(createExpandPass());
-  manager.addPass(createCSEPass());
   manager.addPass(createFusePass());
 }
 

@@ -2,6 +2,7 @@
 
 #include "Graphs.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -18,7 +19,7 @@ LogicalResult resize::guard(Location loc, function_ref<void()> fn) {
   }
 }
 
-static bool isStandardDomain(StringRef domain) {
+bool resize::isStandardDomain(StringRef domain) {
   return domain.empty() || domain == "ai.onnx";
 }
 
@@ -36,12 +37,76 @@ const std::string &resize::getName(const NodeProto &node) {
                                                        : node.name();
 }
 
-int64_t resize::getOpset(const onnx::ModelProto &model, StringRef domain) {
-  for (const onnx::OperatorSetIdProto &entry : model.opset_import())
+int64_t resize::getOpset(const Opsets &opsets, StringRef domain) {
+  for (const onnx::OperatorSetIdProto &entry : opsets)
     if (entry.domain() == domain ||
         (isStandardDomain(domain) && isStandardDomain(entry.domain())))
       return entry.version();
   return 0;
+}
+
+Nodes resize::takeNodes(GraphProto &graph) {
+  std::vector<NodeProto *> taken(graph.node_size());
+  graph.mutable_node()->ExtractSubrange(0, taken.size(), taken.data());
+  return {taken.begin(), taken.end()};
+}
+
+NodeProto &resize::addNode(GraphProto &graph, StringRef type,
+                           ArrayRef<std::string> inputs, StringRef output) {
+  NodeProto &node = *graph.add_node();
+  node.set_op_type(type.str());
+  node.mutable_input()->Add(inputs.begin(), inputs.end());
+  node.add_output(output.str());
+  return node;
+}
+
+void resize::addConstant(onnx::ModelProto &model, GraphProto &graph,
+                         StringRef name, onnx::TensorProto value, bool asNode) {
+  // Before IR version 4, an initializer had to be an input as well. Before
+  // opset 9, a Constant had to be a float.
+  bool needsInput = model.ir_version() < 4;
+  bool fitsNode = getOpset(model, "") >= 9 || value.data_type() == value.FLOAT;
+  if (needsInput ? fitsNode || &graph != &model.graph() : fitsNode && asNode) {
+    NodeProto &node = addNode(graph, "Constant", {}, name);
+    *setAttribute(node, "value", onnx::AttributeProto::TENSOR).mutable_t() =
+        std::move(value);
+    return;
+  }
+  value.set_name(name.str());
+  if (needsInput) {
+    onnx::ValueInfoProto &input = *graph.add_input();
+    input.set_name(value.name());
+    auto &type = *input.mutable_type()->mutable_tensor_type();
+    type.set_elem_type(value.data_type());
+    onnx::TensorShapeProto &shape = *type.mutable_shape();
+    for (int64_t extent : value.dims())
+      shape.add_dim()->set_dim_value(extent);
+  }
+  *graph.add_initializer() = std::move(value);
+}
+
+onnx::AttributeProto &
+resize::setAttribute(NodeProto &node, StringRef name,
+                     onnx::AttributeProto::AttributeType type) {
+  eraseIf(*node.mutable_attribute(),
+          [&](onnx::AttributeProto &attr) { return attr.name() == name; });
+  onnx::AttributeProto &attr = *node.add_attribute();
+  attr.set_name(name.str());
+  attr.set_type(type);
+  return attr;
+}
+
+Names::Names(GraphProto &root) {
+  forEachGraph(root, [&](GraphProto &graph) {
+    forEachDefinition(graph, [&](std::string &name) { ++counts[name]; });
+  });
+}
+
+std::string Names::getFresh(const Twine &base) {
+  std::string name = base.str();
+  for (int number = 1; !counts.try_emplace(name, 1).second; ++number)
+    name = (base + "_" + Twine(number)).str();
+  return name;
 }
 
 void resize::forEachSubgraph(NodeProto &node,
@@ -146,6 +211,24 @@ void resize::sortNodes(GraphProto &graph) {
     });
   }
   llvm::copy(sorted, nodes.pointer_begin());
+}
+
+onnx::TensorShapeProto *resize::findShape(onnx::TypeProto &type) {
+  if (type.has_sequence_type())
+    return findShape(*type.mutable_sequence_type()->mutable_elem_type());
+  if (type.has_optional_type())
+    return findShape(*type.mutable_optional_type()->mutable_elem_type());
+  return type.tensor_type().has_shape()
+             ? type.mutable_tensor_type()->mutable_shape()
+             : nullptr;
+}
+
+bool resize::isPlaceholder(StringRef name) {
+  std::string word = name.trim("_-?*<>()[] 0123456789").lower();
+  return llvm::is_contained<StringRef>({"", "none", "null", "nil", "unk",
+                                        "unknown", "undefined", "any", "dyn",
+                                        "dynamic"},
+                                       word);
 }
 
 std::optional<Dimensions> resize::getDimensions(const onnx::TypeProto &type) {

@@ -6,6 +6,7 @@
 #include "resize/ONNX/Model.h"
 
 #include "onnx/onnx_pb.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <stdexcept>
 
@@ -26,13 +27,48 @@ constexpr int64_t nestingLimit = 24;
 constexpr int64_t nodeLimit = int64_t(1) << 21;
 constexpr int64_t foldLimit = 1024;
 constexpr int64_t rankLimit = 1024;
+/// For a Resize of a constant: the elements of one tensor, and of all of them.
+constexpr int64_t constantLimit = int64_t(1) << 24;
+constexpr int64_t constantBudget = int64_t(1) << 26;
+constexpr int64_t constantDepth = 64;
 
+bool isStandardDomain(StringRef domain);
 bool isStandard(const onnx::NodeProto &node);
 bool isResize(const onnx::NodeProto &node);
 /// The node's name or, if it has none, its first output's.
 const std::string &getName(const onnx::NodeProto &node);
-/// The version of `domain` that the model imports, or 0.
-int64_t getOpset(const onnx::ModelProto &model, StringRef domain);
+using Opsets = google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>;
+/// The version of `domain` among `opsets`, or 0.
+int64_t getOpset(const Opsets &opsets, StringRef domain);
+inline int64_t getOpset(const onnx::ModelProto &model, StringRef domain) {
+  return getOpset(model.opset_import(), domain);
+}
+
+using Nodes = std::vector<std::unique_ptr<onnx::NodeProto>>;
+/// Empties the graph of its nodes, which keep their addresses.
+Nodes takeNodes(onnx::GraphProto &graph);
+onnx::NodeProto &addNode(onnx::GraphProto &graph, StringRef type,
+                         ArrayRef<std::string> inputs, StringRef output);
+/// Defines `name` in a form that the model's versions allow: if they allow
+/// both, as a Constant with `asNode`, and as an initializer without.
+void addConstant(onnx::ModelProto &model, onnx::GraphProto &graph,
+                 StringRef name, onnx::TensorProto value, bool asNode);
+/// Gives the node an attribute without a value, in place of any of that name.
+onnx::AttributeProto &setAttribute(onnx::NodeProto &node, StringRef name,
+                                   onnx::AttributeProto::AttributeType type);
+
+/// The names that a graph and those nested in it define.
+class Names {
+public:
+  explicit Names(onnx::GraphProto &root);
+  /// Takes `base`, or a name like it if that is taken.
+  std::string getFresh(const Twine &base);
+  /// Sibling graphs may each define a name.
+  bool isRepeated(StringRef name) const { return counts.lookup(name) > 1; }
+
+private:
+  llvm::StringMap<int> counts;
+};
 
 void forEachSubgraph(onnx::NodeProto &node,
                      function_ref<void(onnx::GraphProto &)> fn);
@@ -50,6 +86,12 @@ void forEachUse(onnx::NodeProto &node, function_ref<void(std::string &)> fn);
 
 /// Sorts topologically, keeping an order that is already valid.
 void sortNodes(onnx::GraphProto &graph);
+
+/// The shape of a tensor, or of the tensors in a sequence or an optional.
+onnx::TensorShapeProto *findShape(onnx::TypeProto &type);
+
+/// Whether exporters give that name to any dimension that they don't know.
+bool isPlaceholder(StringRef name);
 
 /// Nothing unless it is a tensor type of known rank.
 std::optional<Dimensions> getDimensions(const onnx::TypeProto &type);

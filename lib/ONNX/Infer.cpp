@@ -70,47 +70,112 @@ static void checkWhatLibonnxTrusts(NodeOp op) {
         "the equation needs a term for each input, and ellipses of one length");
 }
 
-std::vector<onnx::TypeProto>
-resize::inferTypes(NodeOp op, SmallVector<onnx::TypeProto> inputs) {
-  // libonnx defines these two by their function bodies alone.
-  if ((op.is("GroupNormalization") || op.is("MeanVarianceNormalization")) &&
-      !inputs.empty() && inputs[0].has_tensor_type())
-    return {inputs[0]};
+const onnx::OpSchema *resize::findSchema(StringRef domain, StringRef type,
+                                         int64_t opset) {
+  return onnx::OpSchemaRegistry::Schema(
+      type.str(), std::clamp<int64_t>(opset, 0, INT_MAX),
+      isStandardDomain(domain) ? "" : domain.str());
+}
 
+int64_t resize::getLatestOpset() {
+  return onnx::OpSchemaRegistry::DomainToVersionRange::Instance()
+      .Map()
+      .at("")
+      .second;
+}
+
+static const onnx::OpSchema *findOwnSchema(NodeOp op) {
+  const onnx::OpSchema *schema =
+      findSchema(op.getDomain().value_or(""), op.getOpType(), op.getOpset());
+  return schema && schema->has_type_and_shape_inference_function() ? schema
+                                                                   : nullptr;
+}
+
+bool resize::canInfer(NodeOp op) {
+  return findOwnSchema(op) || findContribRule(op);
+}
+
+/// With `isAlias`, the attributes and outputs that `schema` lacks are left out.
+static TypeProtos runLibonnx(NodeOp op, const onnx::OpSchema &schema,
+                             TypeProtos inputs, ValueRange operands,
+                             bool isAlias) {
   onnx::NodeProto node;
-  node.set_op_type(op.getOpType().str());
-  node.set_domain(op.getDomain().value_or("").str());
-  const onnx::OpSchema *schema = onnx::OpSchemaRegistry::Schema(
-      node.op_type(), std::min<uint64_t>(op.getOpset(), INT_MAX),
-      node.domain());
-  if (!schema || !schema->has_type_and_shape_inference_function() ||
-      op->getNumRegions() > 0)
-    return {};
-
+  node.set_op_type(schema.Name());
+  node.set_domain(schema.domain());
   std::unordered_map<std::string, onnx::TypeProto *> types;
   std::unordered_map<std::string, const onnx::TensorProto *> data;
   std::vector<onnx::TensorProto> constants(inputs.size());
-  for (auto [i, operand] : llvm::enumerate(op.getInputs())) {
+  for (auto [i, operand] : llvm::enumerate(operands)) {
     std::string &name = *node.add_input();
     if (isa<NoneType>(operand.getType()))
       continue;
-    if (inputs[i].value_case() == onnx::TypeProto::VALUE_NOT_SET)
-      return {};
     name = "input " + std::to_string(i);
     types[name] = &inputs[i];
     if (DenseElementsAttr value = getConstantValue(operand))
       data[name] = &(constants[i] = exportTensor(value));
   }
-  for (unsigned i = 0; i < op.getNumResults(); ++i)
-    node.add_output("output " + std::to_string(i));
+  for (int i = 0; i < int(op.getNumResults()); ++i)
+    if (!isAlias || i < schema.max_output())
+      node.add_output("output " + std::to_string(i));
   if (op.getAttrsAttr())
     for (NamedAttribute attr : op.getAttrsAttr())
-      *node.add_attribute() = exportAttribute(attr);
+      if (!isAlias || schema.attributes().contains(attr.getName().str()))
+        *node.add_attribute() = exportAttribute(attr);
 
-  schema->Verify(node);
+  schema.Verify(node);
   checkWhatLibonnxTrusts(op);
   onnx::shape_inference::InferenceContextImpl context(
       node, types, data, {}, onnx::ShapeInferenceOptions());
-  schema->GetTypeAndShapeInferenceFunction()(context);
+  schema.GetTypeAndShapeInferenceFunction()(context);
   return std::move(context.allOutputTypes_);
+}
+
+TypeProtos resize::inferAs(NodeOp op, StringRef type,
+                           ArrayRef<onnx::TypeProto> inputs,
+                           ArrayRef<unsigned> picks) {
+  // The last opset in which reductions have their axes as an attribute.
+  constexpr int64_t opset = 17;
+  TypeProtos picked;
+  SmallVector<Value> operands;
+  for (unsigned pick : picks) {
+    if (pick >= inputs.size())
+      throw ModelError("input " + Twine(pick) + " is missing");
+    picked.push_back(inputs[pick]);
+    operands.push_back(op.getOperand(pick));
+  }
+  TypeProtos outputs = runLibonnx(op, *findSchema("", type, opset), picked,
+                                  operands, /*isAlias=*/true);
+  correctExtents(op, type, picked, outputs);
+  return outputs;
+}
+
+static bool contradicts(const onnx::TypeProto &a, const onnx::TypeProto &b) {
+  auto fits = [](const auto &x, const auto &y) {
+    return !x.has_dim_value() || !y.has_dim_value() ||
+           x.dim_value() == y.dim_value();
+  };
+  return a.tensor_type().has_shape() && b.tensor_type().has_shape() &&
+         !llvm::equal(a.tensor_type().shape().dim(),
+                      b.tensor_type().shape().dim(), fits);
+}
+
+Inference resize::inferTypes(NodeOp op, ArrayRef<onnx::TypeProto> inputs) {
+  for (auto [operand, type] : llvm::zip_equal(op.getInputs(), inputs))
+    if (!isa<NoneType>(operand.getType()) &&
+        type.value_case() == onnx::TypeProto::VALUE_NOT_SET)
+      return {};
+  if (op->getNumRegions() > 0)
+    return {};
+  const onnx::OpSchema *schema = findOwnSchema(op);
+  if (!schema) {
+    const ContribRule *rule = findContribRule(op);
+    return {rule ? (*rule)(op, inputs) : TypeProtos()};
+  }
+  TypeProtos given =
+      runLibonnx(op, *schema, inputs, op.getInputs(), /*isAlias=*/false);
+  TypeProtos corrected = given;
+  if (!op.getDomain())
+    correctExtents(op, op.getOpType(), inputs, corrected);
+  bool differs = !llvm::equal(given, corrected, std::not_fn(contradicts));
+  return {std::move(corrected), differs};
 }

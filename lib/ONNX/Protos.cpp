@@ -47,17 +47,23 @@ Type resize::getUnknownType(MLIRContext *context) {
 }
 
 /// MLIR counts a static type's elements in an int64.
-static RankedTensorType getCheckedType(ArrayRef<int64_t> shape, Type element) {
+static int64_t countElements(ArrayRef<int64_t> shape) {
   // Each node can double a rank, so a small file could fill memory.
   if (shape.size() > rankLimit)
     throw ModelError("a tensor has rank " + Twine(shape.size()) +
                      "; the limit is " + Twine(rankLimit));
-  std::optional<int64_t> count = 16;
+  constexpr int64_t widest = 16;
+  std::optional<int64_t> bytes = widest;
   for (int64_t extent : shape)
-    if (count && extent > 0)
-      count = llvm::checkedMul(*count, extent);
-  if (!count)
+    if (bytes && extent > 0)
+      bytes = llvm::checkedMul(*bytes, extent);
+  if (!bytes)
     throw ModelError("a tensor is too large: its size in bytes overflows");
+  return llvm::is_contained(shape, 0) ? 0 : *bytes / widest;
+}
+
+static RankedTensorType getCheckedType(ArrayRef<int64_t> shape, Type element) {
+  countElements(shape);
   return RankedTensorType::get(shape, element);
 }
 
@@ -110,8 +116,14 @@ static int64_t getBitWidth(int dataType) {
   return name.ends_with("INT4") || name.starts_with("FLOAT4") ? 4 : 8;
 }
 
-/// The typed field that holds the data, as raw bytes.
-static std::string packFields(const TensorProto &tensor) {
+int64_t resize::getDataSize(const TensorProto &tensor) {
+  int64_t count =
+      countElements({tensor.dims().data(), size_t(tensor.dims_size())});
+  int64_t bits = getBitWidth(tensor.data_type());
+  return bits < 8 ? llvm::divideCeil(count * bits, 8) : count * (bits / 8);
+}
+
+std::string resize::packFields(const TensorProto &tensor) {
   size_t size = std::max<int64_t>(getBitWidth(tensor.data_type()) / 8, 1);
   std::string bytes;
   auto append = [&](const auto &field) {
@@ -135,9 +147,9 @@ static RankedTensorType getTypeOf(MLIRContext *context, const TensorProto &data,
   return getCheckedType(shape, importElementType(context, data.data_type()));
 }
 
-ElementsAttr
-resize::importTensor(MLIRContext *context, const TensorProto &tensor,
-                     const std::shared_ptr<onnx::ModelProto> &owner) {
+ElementsAttr resize::importTensor(MLIRContext *context,
+                                  const TensorProto &tensor,
+                                  const std::shared_ptr<void> &owner) {
   RankedTensorType type = getTypeOf(
       context, tensor, {tensor.dims().data(), size_t(tensor.dims_size())});
   int64_t count = type.getNumElements();
@@ -157,10 +169,7 @@ resize::importTensor(MLIRContext *context, const TensorProto &tensor,
   std::string packed = tensor.has_raw_data() ? "" : packFields(tensor);
   const std::string &data = tensor.has_raw_data() ? tensor.raw_data() : packed;
   ArrayRef<char> bytes(data.data(), data.size());
-  int64_t bits = getBitWidth(tensor.data_type());
-  requireSize(bytes.size(),
-              bits < 8 ? llvm::divideCeil(count * bits, 8) : count * (bits / 8),
-              "bytes");
+  requireSize(bytes.size(), getDataSize(tensor), "bytes");
   if (tensor.data_type() == TensorProto::BOOL)
     return DenseElementsAttr::get(
         type, llvm::map_to_vector(bytes, [](char c) { return c != 0; }));
@@ -178,26 +187,25 @@ ElementsAttr resize::importSparseTensor(MLIRContext *context,
   RankedTensorType type =
       getTypeOf(context, sparse.values(),
                 {sparse.dims().data(), size_t(sparse.dims_size())});
-  auto values = dyn_cast<DenseIntOrFPElementsAttr>(
-      importTensor(context, sparse.values(), nullptr));
-  auto indices = dyn_cast<DenseIntElementsAttr>(
-      importTensor(context, sparse.indices(), nullptr));
-  std::optional<Scalar> scalar = getScalar(type);
-  if (!values || !indices || isComplex(*scalar) ||
-      type.getNumElements() > foldLimit)
+  ElementsAttr values = importTensor(context, sparse.values(), nullptr);
+  ElementsAttr given = importTensor(context, sparse.indices(), nullptr);
+  if (!getScalar(type))
     return nullptr;
 
   // An index is either a position or a row of coordinates.
   int64_t count = type.getNumElements();
   ArrayRef<int64_t> extents =
-      indices.getType().getRank() == 2 ? type.getShape() : ArrayRef(count);
+      given.getShapedType().getRank() == 2 ? type.getShape() : ArrayRef(count);
   auto refuse = [] {
     throw ModelError("a sparse tensor's indices don't match its shape");
   };
-  if (indices.size() != values.size() * int64_t(extents.size()) ||
-      !indices.getElementType().isInteger(64))
+  if (type.getRank() == 0 || values.getShapedType().getRank() != 1 ||
+      given.size() != values.size() * int64_t(extents.size()) ||
+      !given.getElementType().isSignlessInteger(64))
     refuse();
-  Exprs elements(count, 0);
+  DenseElementsAttr indices = densify(given);
+  Exprs shape(type.getShape().begin(), type.getShape().end());
+  SmallVector<int64_t> coordinates;
   for (int64_t i = 0, next = 0; i < values.size(); ++i) {
     int64_t position = 0;
     for (int64_t extent : extents) {
@@ -206,9 +214,28 @@ ElementsAttr resize::importSparseTensor(MLIRContext *context,
         refuse();
       position = position * extent + index;
     }
-    elements[position] = readElement(values, *scalar, i);
+    for (Expr coordinate : delinearize(position, shape))
+      coordinates.push_back(coordinate.getInt());
   }
-  return getDenseAttr(type, elements);
+  auto rows = RankedTensorType::get({values.size(), type.getRank()},
+                                    given.getElementType());
+  ElementsAttr attr = SparseElementsAttr::get(
+      type, DenseIntElementsAttr::get(rows, coordinates), densify(values));
+  return count > foldLimit ? attr : ElementsAttr(densify(attr));
+}
+
+TensorProto resize::makeList(ArrayRef<int64_t> numbers) {
+  TensorProto tensor;
+  tensor.set_data_type(TensorProto::INT64);
+  tensor.add_dims(numbers.size());
+  tensor.mutable_int64_data()->Add(numbers.begin(), numbers.end());
+  return tensor;
+}
+
+void resize::appendRaw(std::string &bytes, Expr element) {
+  int64_t size = sizeOf(element.getType());
+  int64_t bits = element.bitcast(integerOfSize(size)).getInt();
+  bytes.append(reinterpret_cast<const char *>(&bits), size);
 }
 
 TensorProto resize::exportTensor(ElementsAttr attr) {
@@ -221,18 +248,14 @@ TensorProto resize::exportTensor(ElementsAttr attr) {
   if (!dense || !type || isComplex(*type) || dense.size() > denseLimit)
     return tensor;
   std::string &bytes = *tensor.mutable_raw_data();
-  for (int64_t i = 0; i < dense.size(); ++i) {
-    int64_t bits = readElement(dense, *type, i)
-                       .bitcast(integerOfSize(sizeOf(*type)))
-                       .getInt();
-    bytes.append(reinterpret_cast<const char *>(&bits), sizeOf(*type));
-  }
+  for (int64_t i = 0; i < dense.size(); ++i)
+    appendRaw(bytes, readElement(dense, *type, i));
   return tensor;
 }
 
-Attribute
-resize::importAttribute(MLIRContext *context, const AttributeProto &attr,
-                        const std::shared_ptr<onnx::ModelProto> &owner) {
+Attribute resize::importAttribute(MLIRContext *context,
+                                  const AttributeProto &attr,
+                                  const std::shared_ptr<void> &owner) {
   Builder b(context);
   switch (attr.type()) {
   case AttributeProto::FLOAT:

@@ -23,7 +23,7 @@ static Expr chooseByBounds(Emitter &e, Expr condition,
 static void defineTranspose(Node &node) {
   Tensor x = node[0];
   auto order = llvm::to_vector(llvm::reverse(llvm::seq(x.getRank())));
-  if (auto attr = node.op.lookup<DenseI64ArrayAttr>("perm"))
+  if (auto attr = node.get<DenseI64ArrayAttr>("perm"))
     order.assign(attr.asArrayRef().begin(), attr.asArrayRef().end());
   auto axes = llvm::seq(x.getRank());
   if (!node.require(std::is_permutation(order.begin(), order.end(),
@@ -40,7 +40,7 @@ static void defineTranspose(Node &node) {
 static void defineGather(Node &node) {
   Tensor x = node[0];
   Tensor picks = node[1];
-  int64_t axis = node.normalizeAxis(node.op.lookupInt("axis", 0), x.getRank());
+  int64_t axis = node.normalizeAxis(node.getInt("axis", 0), x.getRank());
   if (!node.require(isInteger(picks.getType()), "indices must be integers"))
     return;
   Expr length = x.dim(axis);
@@ -97,6 +97,11 @@ static void defineSlice(Node &node) {
     // Exporters write a huge number for the end of the axis.
     if (begin.is(0) && stride.is(1) && (end >= INT32_MAX).is(true))
       continue;
+    // Backwards, ONNX Runtime reads that as the start of the axis, and NumPy
+    // takes nothing from before the start.
+    if ((stride < 0).is(true) &&
+        ((end >= INT32_MAX) | (begin < -length)).is(true))
+      node.doubt(Certainty::Ranks);
     Expr step = clamp(stride, -(int64_t(1) << 61), int64_t(1) << 61);
     Expr forward = step > 0;
     Expr last = select(forward, length, length - 1);
@@ -115,9 +120,12 @@ static void defineSlice(Node &node) {
 
 static void defineSplit(Node &node) {
   Tensor x = node[0];
-  int64_t axis = node.normalizeAxis(node.op.lookupInt("axis", 0), x.getRank());
+  int64_t axis = node.normalizeAxis(node.getInt("axis", 0), x.getRank());
   int64_t count = node.op.getNumResults();
   Exprs lengths = node.getList("split", 1).value_or(Exprs());
+  int64_t stated = node.getInt("num_outputs", count);
+  node.require(stated == count, "num_outputs is {}, but there are {} outputs",
+               {stated, count});
   if (!node.require(count > 0, "there are no outputs") || !node.ok())
     return;
   if (lengths.empty()) {
@@ -140,35 +148,33 @@ static void defineSplit(Node &node) {
                {starts[axis], x.dim(axis)});
 }
 
-/// Finds the part that holds `index` by bisection.
-static Expr readJoined(Emitter &e, ArrayRef<Tensor> parts, Indices offsets,
-                       int64_t axis, Indices index) {
-  if (parts.size() == 1) {
-    Exprs source(index);
-    source[axis] = index[axis] - offsets[0];
-    return parts[0].at(source);
-  }
+/// Finds the part that holds `position` by bisection, and reads it.
+static Expr readJoined(Emitter &e, ArrayRef<size_t> parts, Indices offsets,
+                       Expr position, function_ref<Expr(size_t, Expr)> read) {
+  if (parts.size() == 1)
+    return read(parts[0], position - offsets[0]);
   size_t half = parts.size() / 2;
   return chooseByBounds(
-      e, index[axis] < offsets[half],
+      e, position < offsets[half],
       [&] {
-        return readJoined(e, parts.take_front(half), offsets, axis, index);
+        return readJoined(e, parts.take_front(half), offsets, position, read);
       },
       [&] {
         return readJoined(e, parts.drop_front(half), offsets.drop_front(half),
-                          axis, index);
+                          position, read);
       });
 }
 
-static void defineConcat(Node &node) {
-  Exprs shape(node[0].getShape());
+void resize::defineJoined(Node &node, ArrayRef<Tensor> inputs,
+                          const std::function<Expr(size_t, Expr)> &convert) {
+  Exprs shape(inputs[0].getShape());
   int64_t rank = shape.size();
-  int64_t axis = node.normalizeAxis(node.op.lookupInt("axis", 1), rank);
-  if (!node.requireSameType(node.operands))
+  int64_t axis = node.normalizeAxis(node.getInt("axis", 1), rank);
+  if (!node.requireSameType(inputs))
     return;
-  SmallVector<Tensor> parts;
+  SmallVector<size_t> parts;
   Exprs offsets = {0};
-  for (const Tensor &part : node.operands) {
+  for (auto [number, part] : llvm::enumerate(inputs)) {
     if (!node.require(part.getRank() == rank, "inputs have ranks {} and {}",
                       {rank, part.getRank()}))
       return;
@@ -182,22 +188,51 @@ static void defineConcat(Node &node) {
                    {shape[other], extent, other});
       shape[other] = extent.isConstant() ? extent : shape[other];
     }
-    parts.push_back(part);
+    parts.push_back(number);
     offsets.push_back(offsets.back() + part.dim(axis));
     node.checker.requireAddressable(offsets.back(), 1);
   }
   shape[axis] = offsets.back();
-  node.define(shape, node[0].getType(), [=, &e = node.e](Indices index) {
-    return readJoined(e, parts, offsets, axis, index);
+  node.define(
+      shape, inputs[0].getType(),
+      [=, &e = node.e, inputs = llvm::to_vector<2>(inputs)](Indices index) {
+        return readJoined(e, parts, offsets, index[axis],
+                          [&](size_t i, Expr own) {
+                            Exprs source(index);
+                            source[axis] = own;
+                            return convert(i, inputs[i].at(source));
+                          });
+      });
+}
+
+static void defineConcat(Node &node) {
+  defineJoined(node, node.operands, [](size_t, Expr x) { return x; });
+}
+
+/// Defines the first operand, moved by `before` within `shape`, on `fill`.
+static void definePadded(Node &node, const Exprs &shape, const Exprs &before,
+                         const std::function<Expr()> &fill) {
+  Tensor x = node[0];
+  if (isComplex(x.getType()))
+    return node.decline("complex numbers can't be padded");
+  node.define(shape, x.getType(), [=, &e = node.e](Indices index) {
+    Exprs source;
+    Expr inside = true;
+    for (auto [i, pad, old, padded] :
+         llvm::zip_equal(index, before, x.getShape(), shape)) {
+      source.push_back(i - pad);
+      if (!(pad <= 0).is(true) || !(padded - pad <= old).is(true))
+        inside = inside & (source.back() >= 0) & (source.back() < old);
+    }
+    return chooseByBounds(e, inside, [&] { return x.at(source); }, fill);
   });
 }
 
 static void definePad(Node &node) {
   Tensor x = node[0];
   Tensor fill = node[2] && node[2].size().is(0) ? Tensor() : node[2];
-  auto mode = node.op.lookup<StringAttr>("mode");
-  if ((mode && mode != "constant") || isComplex(x.getType()))
-    return node.decline("only constant padding of real numbers is supported");
+  if (auto mode = node.get<StringAttr>("mode"); mode && mode != "constant")
+    return node.decline("only constant padding is supported");
   Exprs pads = node.getList("pads", 1).value_or(Exprs());
   SmallVector<int64_t> axes =
       node.getAxes(3, x.getRank())
@@ -221,21 +256,10 @@ static void definePad(Node &node) {
                    "pads of {} and {} don't fit axis {}, of length {}",
                    {pads[i], after, axis, x.dim(axis)});
   }
-  auto attr = node.op.lookup<FloatAttr>("value");
-  Expr constant = Expr(attr ? attr.getValueAsDouble() : 0.0).to(x.getType());
-  node.define(shape, x.getType(), [=, &e = node.e](Indices index) {
-    Exprs source;
-    Expr inside = true;
-    for (auto [i, pad, old, padded] :
-         llvm::zip_equal(index, before, x.getShape(), shape)) {
-      source.push_back(i - pad);
-      if (!pad.is(0) || !old.isSame(padded))
-        inside = inside & (source.back() >= 0) & (source.back() < old);
-    }
-    return chooseByBounds(
-        e, inside, [&] { return x.at(source); },
-        [&] { return fill ? fill[0] : constant; });
-  });
+  auto attr = node.get<FloatAttr>("value");
+  Expr constant = attr ? attr.getValueAsDouble() : 0.0;
+  definePadded(node, shape, before,
+               [=] { return fill ? fill[0] : constant.to(x.getType()); });
 }
 
 /// Reads an operand that is a shape.
@@ -244,6 +268,26 @@ static Exprs getExtents(Node &node, size_t operand) {
   for (Expr extent : shape)
     node.require(extent >= 0, "shape has {}; it must not be negative", extent);
   return shape;
+}
+
+static void defineCenterCropPad(Node &node) {
+  Tensor x = node[0];
+  Exprs lengths = getExtents(node, 1);
+  SmallVector<int64_t> axes =
+      node.getAxes(2, x.getRank())
+          .value_or(llvm::to_vector(llvm::seq(x.getRank())));
+  if (!node.ok() || !node.require(lengths.size() == axes.size(),
+                                  "shape has {} entries; it needs {}",
+                                  {lengths.size(), axes.size()}))
+    return;
+  Exprs shape(x.getShape());
+  Exprs before(x.getRank(), 0);
+  for (auto [axis, length] : llvm::zip_equal(axes, lengths)) {
+    shape[axis] = length;
+    // The odd element is added or dropped at the end.
+    before[axis] = (length - x.dim(axis)) / 2;
+  }
+  definePadded(node, shape, before, [=] { return Expr(0).to(x.getType()); });
 }
 
 static void defineExpand(Node &node) {
@@ -255,7 +299,7 @@ static void defineExpand(Node &node) {
 
 static void defineConstantOfShape(Node &node) {
   Expr value = Expr(0).to(F32);
-  if (auto attr = node.op.lookup<Attribute>("value")) {
+  if (auto attr = node.get<Attribute>("value")) {
     auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attr);
     std::optional<Scalar> type =
         dense ? getScalar(dense.getType()) : std::nullopt;
@@ -267,29 +311,68 @@ static void defineConstantOfShape(Node &node) {
               [=](Indices) { return value; });
 }
 
+/// The number of integers from `start` towards `limit`, for any three of them.
+static Expr countIntegers(Expr start, Expr limit, Expr delta) {
+  Expr forward = delta > 0;
+  auto ahead = [&](Expr x) { return select(forward, x, -x).to(U64); };
+  Expr distance = ahead(limit.to(I64) - start.to(I64));
+  Expr count = (distance - 1) / max(ahead(delta.to(I64)), 1) + 1;
+  return select(select(forward, limit > start, limit < start),
+                min(count, INT64_MAX).to(Index), 0);
+}
+
+/// Runtimes differ in the precision of the count, and some add up the steps.
+static Expr countReals(Node &node, Expr start, Expr limit, Expr delta) {
+  auto count = [&](Scalar difference, Scalar quotient) {
+    Expr distance = limit.to(difference) - start.to(difference);
+    return max(ceil(distance.to(quotient) / delta.to(quotient)).to(Index), 0);
+  };
+  auto isShort = [](Expr x) {
+    return (floor(x * 1024.0) == x * 1024.0).is(true);
+  };
+  if (!isShort(start.to(F64)) || !isShort(delta.to(F64)))
+    node.doubt(Certainty::Shapes);
+  Expr exact = count(F64, F64);
+  if (exact.isConstant() && start.getType() == F32 &&
+      !(exact.isSame(count(F32, F64)) && exact.isSame(count(F32, F32))))
+    node.doubt(Certainty::Ranks);
+  return exact;
+}
+
 static void defineRange(Node &node) {
   Scalar type = node[0].getType();
   for (const Tensor &operand : node.operands)
     node.requireOneElement(operand, "an input");
   if (!node.requireSameType(node.operands) ||
-      !node.require(!isComplex(type), "inputs can't be complex"))
+      !node.require(!isComplex(type) && type != Bool,
+                    "inputs can't be " + nameOf(type)))
     return;
+  std::optional<Scalar> stash =
+      getScalarForDataType(node.getInt("stash_type", 1));
+  Scalar work = isHalf(type) ? stash.value_or(Bool) : type;
+  if (isFloat(work) != isFloat(type))
+    return node.decline("stash_type must be a float type");
   Expr start = node[0][0];
+  Expr limit = node[1][0];
   Expr delta = node[2][0];
   node.require(delta != 0, "delta is 0, a division by zero");
-  Expr count = ceil((node[1][0].to(F64) - start.to(F64)) / delta.to(F64));
-  node.define(max(count.to(Index), 0), type,
-              [=](Indices index) { return start + index[0].to(type) * delta; });
+  node.define(
+      isFloat(type) ? countReals(node, start, limit, delta)
+                    : countIntegers(start, limit, delta),
+      type, [=](Indices index) {
+        return (start.to(work) + index[0].to(work) * delta.to(work)).to(type);
+      });
 }
 
 void resize::addMovementRules(Rules &rules) {
-  rules["Transpose"] = {1, defineTranspose};
-  rules["Gather"] = {2, defineGather};
-  rules["Slice"] = {1, defineSlice, 1};
-  rules["Split"] = {1, defineSplit, 1};
-  rules["Concat"] = {1, defineConcat};
-  rules["Pad"] = {1, definePad, 1};
-  rules["Expand"] = {2, defineExpand, 1};
-  rules["ConstantOfShape"] = {1, defineConstantOfShape, 0};
-  rules["Range"] = {3, defineRange, 0};
+  rules["Transpose"] = {1, 1, defineTranspose};
+  rules["Gather"] = {2, 2, defineGather};
+  rules["Slice"] = {1, 5, defineSlice, 1};
+  rules["Split"] = {1, 2, defineSplit, 1};
+  rules["Concat"] = {1, SIZE_MAX, defineConcat};
+  rules["Pad"] = {1, 4, definePad, 1};
+  rules["CenterCropPad"] = {2, 2, defineCenterCropPad, 1};
+  rules["Expand"] = {2, 2, defineExpand, 1};
+  rules["ConstantOfShape"] = {1, 1, defineConstantOfShape, 0};
+  rules["Range"] = {3, 3, defineRange, 0};
 }

@@ -13,13 +13,14 @@ static const Rule *findRule(NodeOp op) {
   static const Rules rules = [] {
     Rules all;
     addPointwiseRules(all);
+    addQuantizationRules(all);
     addReshapeRules(all);
     addMovementRules(all);
     addReductionRules(all);
     return all;
   }();
-  auto found = rules.find(op.getOpType());
-  return op.getDomain() || found == rules.end() ? nullptr : &found->second;
+  auto found = rules.find(op.getFullName());
+  return found == rules.end() ? nullptr : &found->second;
 }
 
 bool resize::isDefined(NodeOp op) { return findRule(op); }
@@ -37,12 +38,37 @@ bool resize::isShapeParameter(OpOperand &operand) {
   return op.is("If") || (rule && number >= rule->firstParameter);
 }
 
+/// An attribute that the rule doesn't know may change what the node means.
+static void checkAttributes(Node &node) {
+  // A hint about memory, from before opset 6.
+  node.ignore({"consumed_inputs"});
+  for (NamedAttribute attr : node.op.getAttrsAttr()) {
+    if (node.understood.contains(attr.getName()))
+      continue;
+    node.decline("its attribute " + quote(attr.getName()) +
+                 " is unknown, or has the wrong type");
+    return node.doubt(node.isPointwise ? Certainty::Shapes : Certainty::Types);
+  }
+}
+
+/// Whether an operand, which has been checked, is as large as `output`.
+static bool fitsInOperand(const Definition &output, ArrayRef<Tensor> operands) {
+  return llvm::any_of(operands, [&](const Tensor &operand) {
+    return operand && sizeOf(output.type) <= sizeOf(operand.getType()) &&
+           llvm::equal(output.shape, operand.getShape(),
+                       [](Expr a, Expr b) { return a.isSame(b); });
+  });
+}
+
 NodeDefinition resize::define(Emitter &e, Checker &checker, NodeOp op,
                               ArrayRef<Tensor> operands) {
-  Node node{e, checker, op, operands, {}};
+  Node node{e, checker, op, operands};
   const Rule &rule = *findRule(op);
   for (size_t i = 0; i < rule.required; ++i)
     node.require(bool(node[i]), "input {} is missing", Expr(i));
+  node.require(operands.size() <= rule.allowed,
+               "has {} inputs; it takes at most {}",
+               {operands.size(), rule.allowed});
   if (node.ok())
     rule.define(node);
   if (node.ok())
@@ -50,12 +76,16 @@ NodeDefinition resize::define(Emitter &e, Checker &checker, NodeOp op,
                  "has {} outputs; it computes {}",
                  {op.getNumResults(), node.result.outputs.size()});
   for (const Definition &output : node.result.outputs)
-    if (node.ok() && node.require(output.shape.size() <= listLimit,
-                                  "the output has rank {}; the limit is {}",
-                                  {output.shape.size(), listLimit}))
+    if (node.ok() &&
+        node.require(output.shape.size() <= listLimit,
+                     "the output has rank {}; the limit is {}",
+                     {output.shape.size(), listLimit}) &&
+        !fitsInOperand(output, operands))
       checker.requireAddressable(output.shape, sizeOf(output.type));
   if (!node.ok())
     node.result.outputs.clear();
+  else if (op.getAttrsAttr())
+    checkAttributes(node);
   return std::move(node.result);
 }
 
@@ -69,7 +99,7 @@ std::optional<Scalar> resize::getScalarForDataType(int64_t dataType) {
 }
 
 std::optional<Exprs> Node::getList(StringRef name, size_t operand) {
-  if (auto attr = op.lookup<DenseI64ArrayAttr>(name))
+  if (auto attr = get<DenseI64ArrayAttr>(name))
     return Exprs(attr.asArrayRef().begin(), attr.asArrayRef().end());
   Tensor tensor = (*this)[operand];
   if (!tensor)

@@ -1,9 +1,10 @@
-//===- Pointwise.cpp - Arithmetic, logic, casts and quantization ----------===//
+//===- Pointwise.cpp - Arithmetic, logic and casts ------------------------===//
 
 #include "Node.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
+#include <cfloat>
 #include <numeric>
 
 using namespace mlir;
@@ -13,9 +14,8 @@ using enum Scalar;
 using Args = ArrayRef<Expr>;
 using Formula = std::function<Expr(Args)>;
 
-/// Defines `formula` of the broadcast elements of `inputs`.
-static void definePointwise(Node &node, ArrayRef<Tensor> inputs, Scalar type,
-                            const Formula &formula) {
+void resize::definePointwise(Node &node, ArrayRef<Tensor> inputs, Scalar type,
+                             const Formula &formula) {
   SmallVector<ArrayRef<Expr>> shapes;
   for (const Tensor &input : inputs) {
     if (!node.require(bool(input), "an input is missing"))
@@ -24,8 +24,11 @@ static void definePointwise(Node &node, ArrayRef<Tensor> inputs, Scalar type,
       return node.decline("complex numbers can only be moved and resized");
     shapes.push_back(input.getShape());
   }
-  if (node.op.lookupInt("broadcast", 0) != 0)
+  if (node.getInt("broadcast", 0) != 0)
     return node.decline("the broadcast attribute predates opset 7");
+  if (node.op.getOpset() < 7)
+    node.ignore({"axis"});
+  node.isPointwise = true;
   Exprs shape = node.broadcast(shapes);
   node.define(
       shape, type, [=, inputs = llvm::to_vector<2>(inputs)](Args index) {
@@ -39,10 +42,10 @@ namespace {
 enum class Domain { Any, Floats, Bools };
 } // namespace
 
-/// The rule of an operator whose inputs have one type.
-static Rule uniform(size_t required, Domain domain, Formula formula,
+/// The rule of an operator on `count` inputs of one type.
+static Rule uniform(size_t count, Domain domain, Formula formula,
                     std::optional<Scalar> result = std::nullopt) {
-  return {required, [=, formula = std::move(formula)](Node &node) {
+  return {count, count, [=, formula = std::move(formula)](Node &node) {
             Scalar type = node[0].getType();
             node.require(
                 domain == Domain::Any ||
@@ -85,7 +88,7 @@ static Expr divide(Expr a, Expr b) {
 }
 
 static void defineMod(Node &node) {
-  if (node.op.lookupInt("fmod", 0) != 0)
+  if (node.getInt("fmod", 0) != 0)
     return defineDivision(node, [](Expr a, Expr b) { return a % b; });
   defineDivision(node, [](Expr a, Expr b) {
     Expr rest = a % b;
@@ -95,13 +98,26 @@ static void defineMod(Node &node) {
 
 static void definePow(Node &node) {
   Scalar type = node[0].getType();
-  Scalar work = isFloat(type) ? type : F64;
+  // Rounding the exponent to the type of the base would cost many digits.
+  auto fitsFloat32 = [](Scalar x) { return x == F32 || sizeOf(x) <= 2; };
+  Scalar work =
+      isFloat(type) && fitsFloat32(type) && fitsFloat32(node[1].getType())
+          ? F32
+          : F64;
   definePointwise(node, node.operands, type, [=](Args x) {
     Expr exponent = x[1].to(work);
     if ((exponent == 2.0).is(true))
       return x[0] * x[0];
     return pow(x[0].to(work), exponent).to(type);
   });
+}
+
+static Expr getGreatestFinite(Scalar type) {
+  return Expr(type == F16    ? 0x1.ffcp15
+              : type == BF16 ? 0x1.fep127
+              : type == F32  ? double(FLT_MAX)
+                             : DBL_MAX)
+      .to(type);
 }
 
 static void defineClip(Node &node) {
@@ -112,18 +128,22 @@ static void defineClip(Node &node) {
       !node.requireOneElement(low, "min") ||
       !node.requireOneElement(high, "max"))
     return;
-  auto lowAttr = node.op.lookup<FloatAttr>("min");
-  auto highAttr = node.op.lookup<FloatAttr>("max");
+  // Without a bound, a float is still clipped to the finite numbers.
+  auto getDefault = [&](StringRef name, double sign) -> std::optional<Expr> {
+    if (auto attr = node.get<FloatAttr>(name))
+      return Expr(attr.getValueAsDouble()).to(type);
+    if (isFloat(type))
+      return getGreatestFinite(type) * sign;
+    return std::nullopt;
+  };
+  std::optional<Expr> least = getDefault("min", -1);
+  std::optional<Expr> most = getDefault("max", 1);
   definePointwise(node, node[0], type, [=](Args args) {
     Expr x = args[0];
-    if (low || lowAttr) {
-      Expr bound = low ? low[0] : Expr(lowAttr.getValueAsDouble()).to(type);
-      x = select(x < bound, bound, x);
-    }
-    if (high || highAttr) {
-      Expr bound = high ? high[0] : Expr(highAttr.getValueAsDouble()).to(type);
-      x = select(x > bound, bound, x);
-    }
+    if (std::optional<Expr> bound = low ? low[0] : least)
+      x = select(x < *bound, *bound, x);
+    if (std::optional<Expr> bound = high ? high[0] : most)
+      x = select(x > *bound, *bound, x);
     return x;
   });
 }
@@ -131,6 +151,8 @@ static void defineClip(Node &node) {
 static void defineCast(Node &node, std::optional<Scalar> type) {
   if (!type)
     return node.decline("the target type isn't supported");
+  // These two are about 8-bit floats.
+  node.ignore({"saturate", "round_mode"});
   definePointwise(node, node[0], *type, [=](Args x) { return x[0].to(*type); });
   if (node.ok())
     node.result.outputs[0].keepsOrder = *type == node[0].getType();
@@ -141,54 +163,6 @@ static void defineWhere(Node &node) {
       node.requireSameType(node.operands.drop_front()))
     definePointwise(node, node.operands, node[1].getType(),
                     [](Args x) { return select(x[0], x[1], x[2]); });
-}
-
-/// Defines `formula(x, scale, zero point)`, per tensor or per axis.
-static void defineQuantized(Node &node, Scalar type, const Formula &formula) {
-  Tensor x = node[0];
-  Tensor scale = node[1];
-  Tensor zero = node[2];
-  if (node.op.lookupInt("block_size", 0) != 0 ||
-      node.op.lookupInt("precision", 0) != 0 || !isFloat(scale.getType()) ||
-      isComplex(x.getType()) || isComplex(type))
-    return node.decline("only float scales, per tensor or axis, are supported");
-  int64_t axis = -1;
-  if (!scale.size().is(1)) {
-    axis = node.normalizeAxis(node.op.lookupInt("axis", 1), x.getRank());
-    if (!node.ok())
-      return;
-    node.require((scale.size() == x.dim(axis)) | (scale.size() == 1),
-                 "there are {} scales for an axis of length {}",
-                 {scale.size(), x.dim(axis)});
-  }
-  if (zero)
-    node.require(zero.size() == scale.size(),
-                 "there are {} zero points for {} scales",
-                 {zero.size(), scale.size()});
-  node.define(x.getShape(), type, [=](Args index) {
-    Expr i = axis < 0 ? 0 : select(scale.size() == 1, 0, index[axis]);
-    return formula({x.at(index), scale[i], zero ? zero[i] : 0});
-  });
-}
-
-static void defineQuantize(Node &node) {
-  std::optional<Scalar> type =
-      node[2] ? node[2].getType()
-              : getScalarForDataType(node.op.lookupInt("output_dtype", 0));
-  if (!type && node.op.lookupInt("output_dtype", 0) != 0)
-    return node.decline("the output type isn't supported");
-  defineQuantized(node, type.value_or(U8), [=](Args x) {
-    Expr steps = roundEven(x[0].to(x[1].getType()) / x[1]).to(F32);
-    return saturate(steps + x[2].to(F32), type.value_or(U8));
-  });
-}
-
-static void defineDequantize(Node &node) {
-  Scalar type = getScalarForDataType(node.op.lookupInt("output_dtype", 0))
-                    .value_or(node[1].getType());
-  defineQuantized(node, type, [=](Args x) {
-    return ((x[0].to(I32) - x[2].to(I32)).to(F32) * x[1].to(F32)).to(type);
-  });
 }
 
 static Formula foldWith(Expr (*combine)(Expr, Expr)) {
@@ -204,6 +178,7 @@ void resize::addPointwiseRules(Rules &rules) {
   rules["Mul"] = uniform(2, Any, [](Args x) { return x[0] * x[1]; });
   rules["Min"] = uniform(1, Any, foldWith(min));
   rules["Max"] = uniform(1, Any, foldWith(max));
+  rules["Min"].allowed = rules["Max"].allowed = SIZE_MAX;
   rules["Neg"] = uniform(1, Any, [](Args x) { return -x[0]; });
   rules["Abs"] = uniform(1, Any, [](Args x) { return abs(x[0]); });
   rules["Relu"] =
@@ -231,17 +206,15 @@ void resize::addPointwiseRules(Rules &rules) {
   rules["Or"] = uniform(2, Bools, [](Args x) { return x[0] | x[1]; });
   rules["Xor"] = uniform(2, Bools, [](Args x) { return x[0] != x[1]; });
 
-  rules["Div"] = {2, [](Node &node) { defineDivision(node, divide); }};
-  rules["Mod"] = {2, defineMod};
-  rules["Pow"] = {2, definePow};
-  rules["Clip"] = {1, defineClip};
-  rules["Where"] = {3, defineWhere};
-  rules["Cast"] = {
-      1, [](Node &node) {
-        defineCast(node, getScalarForDataType(node.op.lookupInt("to", 0)));
-      }};
-  rules["CastLike"] = {2,
+  rules["Div"] = {2, 2, [](Node &node) { defineDivision(node, divide); }};
+  rules["Mod"] = {2, 2, defineMod};
+  rules["Pow"] = {2, 2, definePow};
+  rules["Clip"] = {1, 3, defineClip};
+  rules["Where"] = {3, 3, defineWhere};
+  rules["Cast"] = {1, 1, [](Node &node) {
+                     defineCast(node,
+                                getScalarForDataType(node.getInt("to", 0)));
+                   }};
+  rules["CastLike"] = {2, 2,
                        [](Node &node) { defineCast(node, node[1].getType()); }};
-  rules["QuantizeLinear"] = {2, defineQuantize};
-  rules["DequantizeLinear"] = {2, defineDequantize};
 }

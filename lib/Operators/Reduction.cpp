@@ -1,4 +1,4 @@
-//===- Reduction.cpp - Reductions and ArgMax ------------------------------===//
+//===- Reduction.cpp - Reductions, ArgMax and Softmax ---------------------===//
 
 #include "Node.h"
 
@@ -16,16 +16,13 @@ static Expr highest(Scalar type) {
   return isFloat(type) ? -lowest(type) : (lowest(type) - 1).to(type);
 }
 
-/// Computes one output from the number of elements that reduce to it and a
-/// function that reads them.
-using Reducer = std::function<Expr(Expr, function_ref<Expr(Expr)>)>;
+/// Computes the output at an index from the number of elements that reduce to
+/// it and a function that reads them.
+using Reducer =
+    std::function<Expr(ArrayRef<Expr>, Expr, function_ref<Expr(Expr)>)>;
 
-static void defineReduction(Node &node, ArrayRef<int64_t> axes, Scalar type,
-                            const Reducer &reducer) {
-  Tensor x = node[0];
-  if (isComplex(x.getType()))
-    return node.decline("complex numbers can only be moved and resized");
-  bool keep = node.op.lookupInt("keepdims", 1) != 0;
+static Definition reduceAlong(const Tensor &x, ArrayRef<int64_t> axes,
+                              bool keep, Scalar type, const Reducer &reducer) {
   SmallVector<bool> isReduced;
   Exprs shape;
   Exprs reduced;
@@ -35,19 +32,27 @@ static void defineReduction(Node &node, ArrayRef<int64_t> axes, Scalar type,
     if (isReduced.back() && keep)
       shape.push_back(1);
   }
-  node.define(shape, type, [=](ArrayRef<Expr> index) {
-    return reducer(product(reduced), [&](Expr position) {
-      Exprs inner = delinearize(position, reduced);
-      const Expr *nextInner = inner.begin();
-      const Expr *nextOuter = index.begin();
-      Exprs source;
-      for (bool flag : isReduced) {
-        source.push_back(flag ? *nextInner++ : *nextOuter);
-        nextOuter += !flag || keep;
-      }
-      return x.at(source);
-    });
-  });
+  return {shape, type, [=](ArrayRef<Expr> index) {
+            return reducer(index, product(reduced), [&](Expr position) {
+              Exprs inner = delinearize(position, reduced);
+              const Expr *nextInner = inner.begin();
+              const Expr *nextOuter = index.begin();
+              Exprs source;
+              for (bool flag : isReduced) {
+                source.push_back(flag ? *nextInner++ : *nextOuter);
+                nextOuter += !flag || keep;
+              }
+              return x.at(source);
+            });
+          }};
+}
+
+static void defineReduction(Node &node, ArrayRef<int64_t> axes, Scalar type,
+                            const Reducer &reducer) {
+  if (isComplex(node[0].getType()))
+    return node.decline("complex numbers can only be moved and resized");
+  node.result.outputs.push_back(reduceAlong(
+      node[0], axes, node.getInt("keepdims", 1) != 0, type, reducer));
 }
 
 static void defineReduce(Node &node, Expr (*combine)(Expr, Expr),
@@ -55,39 +60,45 @@ static void defineReduce(Node &node, Expr (*combine)(Expr, Expr),
   Tensor x = node[0];
   SmallVector<int64_t> axes =
       node.getAxes(1, x.getRank()).value_or(SmallVector<int64_t>());
-  if (axes.empty() && node.op.lookupInt("noop_with_empty_axes", 0) == 0)
+  if (node.getInt("noop_with_empty_axes", 0) == 0 && axes.empty())
     axes = llvm::to_vector(llvm::seq(x.getRank()));
-  defineReduction(node, axes, x.getType(),
-                  [=, &e = node.e](Expr count, function_ref<Expr(Expr)> read) {
-                    // Unrolled, shape code stays a formula of its extents.
-                    if (x.isListed() && !count.is(0)) {
-                      Expr total = read(0);
-                      for (int64_t i = 1; i < count.getInt(); ++i)
-                        total = combine(total, read(i));
-                      return total;
-                    }
-                    return e.reduce(count, identity, [&](Expr i, Expr total) {
-                      return combine(total, read(i));
-                    });
-                  });
+  // A partial result may not fit in half precision when the whole does.
+  Scalar type = x.getType();
+  Scalar work = isHalf(type) ? F32 : type;
+  defineReduction(
+      node, axes, type,
+      [=, &e = node.e](auto, Expr count, function_ref<Expr(Expr)> read) {
+        auto step = [&](Expr i, Expr total) {
+          return combine(total, read(i).to(work));
+        };
+        if (!x.isListed() || count.is(0))
+          return e.reduce(count, identity.to(work), step).to(type);
+        // Unrolled, shape code stays a formula of its extents.
+        Expr total = read(0).to(work);
+        for (int64_t i = 1; i < count.getInt(); ++i)
+          total = step(i, total);
+        return total.to(type);
+      });
 }
 
 static void defineArgMax(Node &node) {
   Tensor x = node[0];
-  int64_t axis = node.normalizeAxis(node.op.lookupInt("axis", 0), x.getRank());
+  int64_t axis = node.normalizeAxis(node.getInt("axis", 0), x.getRank());
   if (!node.ok() ||
       !node.require((x.dim(axis) > 0) & (x.dim(axis) <= INT32_MAX),
                     "the axis has length {}; it must be from 1 to 2^31 - 1",
                     x.dim(axis)))
     return;
-  bool last = node.op.lookupInt("select_last_index", 0) != 0;
+  bool last = node.getInt("select_last_index", 0) != 0;
   defineReduction(
       node, axis, I64,
-      [=, &e = node.e](Expr count, function_ref<Expr(Expr)> read) {
+      [=, &e = node.e](auto, Expr count, function_ref<Expr(Expr)> read) {
         // Positions are as wide as float32, so that both fill one vector.
         auto step = [&](Expr i, ArrayRef<Expr> best) {
           Expr value = read(i);
-          Expr better = last ? value >= best[0] : value > best[0];
+          // NaN counts as the greatest, as it does for ReduceMax.
+          Expr better = last ? (value >= best[0]) | (value != value)
+                             : (!(value <= best[0])) & (best[0] == best[0]);
           return Exprs{select(better, value, best[0]),
                        select(better, i.to(I32), best[1])};
         };
@@ -96,9 +107,49 @@ static void defineArgMax(Node &node) {
       });
 }
 
+static void defineSoftmax(Node &node) {
+  Tensor x = node[0];
+  Scalar type = x.getType();
+  // Before opset 13, it spans all the axes from that one on.
+  bool spans = node.op.getOpset() < 13;
+  int64_t first =
+      node.normalizeAxis(node.getInt("axis", spans ? 1 : -1), x.getRank());
+  if (!node.require(isFloat(type), "inputs can't be " + nameOf(type)))
+    return;
+  auto axes =
+      llvm::to_vector(llvm::seq(first, spans ? x.getRank() : first + 1));
+  Scalar work = isHalf(type) ? F32 : type;
+  Emitter &e = node.e;
+
+  // Without its greatest element, a row's powers can't overflow.
+  std::shared_ptr<Tensor> peaks = node.defineStep(reduceAlong(
+      x, axes, /*keep=*/true, work,
+      [=, &e](auto, Expr count, function_ref<Expr(Expr)> read) {
+        return e.reduce(count, lowest(work), [&](Expr i, Expr peak) {
+          Expr value = read(i).to(work);
+          return select(value > peak, value, peak);
+        });
+      }));
+  std::shared_ptr<Tensor> sums = node.defineStep(reduceAlong(
+      x, axes, /*keep=*/true, work,
+      [=, &e](ArrayRef<Expr> row, Expr count, function_ref<Expr(Expr)> read) {
+        Expr peak = peaks->at(row);
+        return e.sum(count, count, Expr(0).to(work),
+                     [&](Expr i) { return exp(read(i).to(work) - peak); });
+      }));
+  node.isPointwise = true;
+  node.define(x.getShape(), type, [=](ArrayRef<Expr> index) {
+    Exprs row(index);
+    for (int64_t axis : axes)
+      row[axis] = 0;
+    return (exp(x.at(index).to(work) - peaks->at(row)) / sums->at(row))
+        .to(type);
+  });
+}
+
 void resize::addReductionRules(Rules &rules) {
   auto reduce = [](Expr (*combine)(Expr, Expr), Expr (*identity)(Scalar)) {
-    return Rule{1,
+    return Rule{1, 2,
                 [=](Node &node) {
                   Scalar type = node[0].getType();
                   defineReduce(node, combine,
@@ -110,5 +161,6 @@ void resize::addReductionRules(Rules &rules) {
   rules["ReduceMax"] = reduce(max, lowest);
   rules["ReduceProd"] =
       reduce(operator*, [](Scalar type) { return Expr(1).to(type); });
-  rules["ArgMax"] = {1, defineArgMax};
+  rules["ArgMax"] = {1, 1, defineArgMax};
+  rules["Softmax"] = {1, 1, defineSoftmax};
 }

@@ -12,7 +12,7 @@ using enum Scalar;
 static void defineShape(Node &node) {
   int64_t rank = node[0].getRank();
   auto bound = [&](StringRef name, int64_t otherwise) {
-    int64_t axis = node.op.lookupInt(name, otherwise);
+    int64_t axis = node.getInt(name, otherwise);
     return std::clamp<int64_t>(axis < 0 ? axis + rank : axis, 0, rank);
   };
   int64_t start = bound("start", 0);
@@ -76,6 +76,9 @@ static void defineSqueeze(Node &node) {
       node.require(extent == 1, "axis {} has length {}; it must be 1",
                    {axis, extent});
   }
+  // For an empty list, ONNX Runtime drops every 1, and NumPy none.
+  if (axes && axes->empty() && int64_t(shape.size()) < x.getRank())
+    node.doubt(Certainty::Types);
   if (node.ok())
     defineReshaped(node, shape);
 }
@@ -112,7 +115,7 @@ static void factorize(Expr x, Exprs &factors) {
   }
 }
 
-/// Whether `x` is a product of extents, and so not one of Reshape's markers.
+/// Whether `x` is a product of extents, and so not negative.
 static bool isProductOfExtents(Expr x) {
   Exprs factors;
   factorize(x, factors);
@@ -120,6 +123,19 @@ static bool isProductOfExtents(Expr x) {
     return factor.isConstant()
                ? factor.getInt() > 0
                : bool(factor.getValue().getDefiningOp<tensor::DimOp>());
+  });
+}
+
+/// Whether the product of extents `x` is 0 only if one of `others` is.
+static bool isZeroOnlyWith(Expr x, ArrayRef<Expr> others) {
+  Exprs own;
+  Exprs theirs;
+  factorize(x, own);
+  for (Expr other : others)
+    factorize(other, theirs);
+  return llvm::all_of(own, [&](Expr factor) {
+    return factor.isConstant() ||
+           llvm::any_of(theirs, [&](Expr y) { return y.isSame(factor); });
   });
 }
 
@@ -151,19 +167,27 @@ static void defineReshape(Node &node) {
   std::optional<Exprs> list = node.getList("shape", 1);
   if (!node.require(list.has_value(), "shape is missing") || !node.ok())
     return;
-  bool zeroCopies = node.op.lookupInt("allowzero", 0) == 0;
+  bool zeroCopies = node.getInt("allowzero", 0) == 0;
+  bool hasOneUnknown = llvm::count_if(*list, [](Expr entry) {
+                         return !(entry > 0).is(true);
+                       }) == 1;
   Exprs shape;
   Exprs isRest;
   Expr rests = 0;
   for (auto [axis, entry] : llvm::enumerate(*list)) {
     Expr extent = entry;
     isRest.push_back(false);
-    if (!isProductOfExtents(entry)) {
+    bool isExtent = isProductOfExtents(entry);
+    if (!isExtent) {
       node.require(entry >= -1, "shape has {}; the least allowed is -1", entry);
       isRest.back() = entry == -1;
-      if (zeroCopies && int64_t(axis) < x.getRank())
-        extent = select(entry == 0, x.dim(axis), entry);
     }
+    // A 0 that would copy a 0, or fail, needn't hide which extent this is.
+    if (zeroCopies && int64_t(axis) < x.getRank() &&
+        !(isExtent &&
+          isZeroOnlyWith(entry,
+                         hasOneUnknown ? x.getShape() : x.getShape()[axis])))
+      extent = select(entry == 0, x.dim(axis), entry);
     rests = rests + isRest.back().to(Index);
     shape.push_back(select(isRest.back(), 1, extent));
   }
@@ -184,7 +208,7 @@ static void defineReshape(Node &node) {
 static void defineFlatten(Node &node) {
   ArrayRef<Expr> shape = node[0].getShape();
   int64_t rank = shape.size();
-  int64_t axis = node.op.lookupInt("axis", 1);
+  int64_t axis = node.getInt("axis", 1);
   axis = axis == rank ? rank : node.normalizeAxis(axis, rank);
   if (node.ok())
     defineReshaped(node, {product(shape.take_front(axis)),
@@ -192,13 +216,13 @@ static void defineFlatten(Node &node) {
 }
 
 void resize::addReshapeRules(Rules &rules) {
-  rules["Shape"] = {1, defineShape};
-  rules["Size"] = {1, defineSize};
-  rules["Squeeze"] = {1, defineSqueeze, 1};
-  rules["Unsqueeze"] = {1, defineUnsqueeze, 1};
-  rules["Reshape"] = {1, defineReshape, 1};
-  rules["Flatten"] = {1, defineFlatten};
-  rules["Identity"] = {1, [](Node &node) {
+  rules["Shape"] = {1, 1, defineShape};
+  rules["Size"] = {1, 1, defineSize};
+  rules["Squeeze"] = {1, 2, defineSqueeze, 1};
+  rules["Unsqueeze"] = {1, 2, defineUnsqueeze, 1};
+  rules["Reshape"] = {1, 2, defineReshape, 1};
+  rules["Flatten"] = {1, 1, defineFlatten};
+  rules["Identity"] = {1, 1, [](Node &node) {
                          defineReshaped(node, node[0].getShape());
                          node.result.outputs[0].keepsOrder = true;
                        }};

@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -130,6 +131,35 @@ DenseElementsAttr resize::getDenseAttr(RankedTensorType type,
     int64_t bits = element.to(scalar).bitcast(integerOfSize(size)).getInt();
     std::memcpy(&data[i * size], &bits, size);
   }
+  return DenseElementsAttr::getFromRawBuffer(type, data);
+}
+
+DenseElementsAttr resize::densify(ElementsAttr attr) {
+  ShapedType type = attr.getShapedType();
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr))
+    return DenseElementsAttr::getFromRawBuffer(type, resource.getData());
+  auto sparse = dyn_cast<SparseElementsAttr>(attr);
+  if (!sparse)
+    return cast<DenseElementsAttr>(attr);
+
+  // MLIR's own iterator searches the indices for each element.
+  DenseElementsAttr values = sparse.getValues();
+  Scalar scalar = *getScalar(type);
+  int64_t size = sizeOf(scalar);
+  std::vector<char> data(type.getNumElements() * size);
+  auto coordinate = sparse.getIndices().value_begin<int64_t>();
+  for (int64_t i = 0; i < values.size(); ++i) {
+    int64_t position = 0;
+    for (int64_t extent : type.getShape())
+      position = position * extent + *coordinate++;
+    if (scalar == Scalar::Bool)
+      data[position] = values.getValues<bool>()[i];
+    else
+      std::memcpy(&data[position * size],
+                  &values.getRawData()[values.isSplat() ? 0 : i * size], size);
+  }
+  if (scalar == Scalar::Bool)
+    return DenseElementsAttr::get(type, llvm::to_vector_of<bool>(data));
   return DenseElementsAttr::getFromRawBuffer(type, data);
 }
 

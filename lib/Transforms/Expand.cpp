@@ -19,10 +19,10 @@ using namespace mlir::resize;
 
 /// Refuses, in one message, all the operators that have no lowering.
 static LogicalResult checkOperators(func::FuncOp function) {
-  llvm::SetVector<StringRef> missing;
+  llvm::SetVector<StringAttr> missing;
   function.walk([&](NodeOp op) {
     if (!isDefined(op))
-      missing.insert(op.getOpType());
+      missing.insert(StringAttr::get(op.getContext(), op.getFullName()));
   });
   if (missing.empty())
     return success();
@@ -45,6 +45,24 @@ static LogicalResult checkType(Value value) {
   auto other = dyn_cast<OnnxType>(getElementTypeOrSelf(type));
   return emitError(value.getLoc(), "can't generate code for the type ")
          << (other ? quote(other.getText()) : "of this value");
+}
+
+/// Generated code holds every element of a constant.
+static LogicalResult densifyConstants(func::FuncOp function) {
+  int64_t bytesLeft = int64_t(1) << 31;
+  auto visit = [&](arith::ConstantOp op) -> WalkResult {
+    auto sparse = dyn_cast<SparseElementsAttr>(op.getValue());
+    std::optional<Scalar> type = getScalar(op.getType());
+    if (!sparse || !type || op->use_empty())
+      return success();
+    if (sparse.getNumElements() >= bytesLeft / sizeOf(*type))
+      return emitError(op.getLoc(), "the sparse constants would take 2 GiB or "
+                                    "more as dense ones, which is the limit");
+    bytesLeft -= sparse.getNumElements() * sizeOf(*type);
+    op.setValueAttr(densify(sparse));
+    return success();
+  };
+  return failure(function.walk(visit).wasInterrupted());
 }
 
 namespace {
@@ -175,6 +193,10 @@ LogicalResult Expander::expandOp(Operation *op) {
     if (!definition.unsupported.empty() && !checker.failed())
       return emitError(op->getLoc(), node.getOpType())
              << " can't be compiled: " << definition.unsupported;
+    if (failed(checker.report(op)))
+      return failure();
+    for (auto &[step, tensor] : definition.steps)
+      *tensor = lower(step, operands[0]);
     for (const Definition &output : definition.outputs)
       results.push_back(lower(output, operands[0]));
   }
@@ -192,7 +214,7 @@ LogicalResult Expander::expandOp(Operation *op) {
 }
 
 LogicalResult Expander::run() {
-  if (failed(checkOperators(function)))
+  if (failed(checkOperators(function)) || failed(densifyConstants(function)))
     return failure();
   SmallVector<Operation *> ops;
   for (Value argument : function.getArguments())

@@ -327,6 +327,7 @@ struct FusePass : resize::impl::FusePassBase<FusePass> {
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       if (function.isExternal())
         continue;
+      mergeEqualOps(function);
       Fuser fuser(function);
       for (Operation &op : llvm::make_early_inc_range(function.front())) {
         if (auto resample = dyn_cast<ResampleOp>(op))

@@ -2,6 +2,8 @@
 
 #include "Executable.h"
 
+#include "resize/Support/OutputFiles.h"
+
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,6 +24,8 @@ struct Source {
   nb::bytes data;
   bool isPath;
   ModelOptions options;
+  /// The files that were read for it.
+  std::vector<nb::bytes> files = {};
 };
 } // namespace
 
@@ -41,12 +45,19 @@ static auto attempt(Session &session, Step step) {
   return result;
 }
 
-static Model read(Session &session, const Source &source) {
-  StringRef data(source.data.c_str(), source.data.size());
-  return *attempt(session, [&] {
+static StringRef view(const nb::bytes &bytes) {
+  return {bytes.c_str(), bytes.size()};
+}
+
+static Model read(Session &session, Source &source) {
+  StringRef data = view(source.data);
+  Model model = *attempt(session, [&] {
     return source.isPath ? Model::open(&session.context, data, source.options)
                          : Model::parse(&session.context, data, source.options);
   });
+  for (const std::string &file : model.getFiles())
+    source.files.emplace_back(file.data(), file.size());
+  return model;
 }
 
 static std::string print(ModuleOp module) {
@@ -56,7 +67,7 @@ static std::string print(ModuleOp module) {
   return text;
 }
 
-static std::string toMLIR(const Source &source) {
+static std::string toMLIR(Source &source) {
   Session session;
   Model model = read(session, source);
   return print(*attempt(session, [&] { return model.import(); }));
@@ -64,7 +75,7 @@ static std::string toMLIR(const Source &source) {
 
 /// The folded IR, and the inputs that are constants.
 static std::pair<std::string, std::vector<std::string>>
-foldToMLIR(const Source &source, const std::string &node) {
+foldToMLIR(Source &source, const std::string &node) {
   Session session;
   Model model = read(session, source);
   auto folded = attempt(session, [&] { return model.fold(node); });
@@ -88,13 +99,12 @@ static nb::bytes fold(Source &source) {
   return nb::borrow<nb::bytes>(bytes);
 }
 
-static std::string report(const Source &source) {
+static std::string report(Source &source) {
   Session session;
   Model model = read(session, source);
   std::string text;
   llvm::raw_string_ostream os(text);
-  printReportAsJSON(attempt(session, [&] { return model.fold(); })->summaries,
-                    os);
+  printReportAsJSON(*attempt(session, [&] { return model.report(); }), os);
   return text;
 }
 
@@ -128,6 +138,21 @@ static std::unique_ptr<Executable> compile(const std::string &ir,
                                       std::move(constants));
 }
 
+/// Writes each path's contents, but over none of `inputs`.
+static void
+writeFiles(const std::vector<std::pair<nb::bytes, nb::bytes>> &contents,
+           const std::vector<nb::bytes> &inputs) {
+  auto check = [](llvm::Error error) {
+    if (error)
+      throw PythonError(toString(std::move(error)));
+  };
+  OutputFiles files(llvm::map_to_vector(
+      inputs, [](const nb::bytes &path) { return view(path).str(); }));
+  for (const auto &[path, data] : contents)
+    check(files.add(view(path), view(data)));
+  check(files.commit());
+}
+
 static nb::list describe(ArrayRef<Port> ports) {
   nb::list list;
   for (Port port : ports) {
@@ -155,10 +180,14 @@ NB_MODULE(_native, m) {
   nb::class_<Source>(m, "Source")
       .def("__init__",
            [](Source *self, nb::bytes data, bool isPath,
-              decltype(ModelOptions::inputShapes) shapes, bool fractional) {
-             new (self) Source{
-                 std::move(data), isPath, {std::move(shapes), fractional}};
+              decltype(ModelOptions::inputShapes) shapes,
+              decltype(ModelOptions::inputValues) values, bool fractional) {
+             new (self)
+                 Source{std::move(data),
+                        isPath,
+                        {std::move(shapes), std::move(values), fractional}};
            })
+      .def_ro("files", &Source::files)
       .def("to_mlir", toMLIR)
       .def("fold_to_mlir", foldToMLIR)
       .def("fold", fold)
@@ -181,4 +210,5 @@ NB_MODULE(_native, m) {
         return describe(self.signature.outputs);
       });
   m.def("compile", compile);
+  m.def("write_files", writeFiles);
 }

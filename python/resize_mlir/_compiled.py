@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _cuda, _native
-from ._models import AlignCorners, InputShapes, Model, read_model
+from ._models import AlignCorners, InputShapes, InputValues, Model, read_model
 from ._native import Error
 
 Target = Literal["cpu", "cuda", "cuda-emulated"]
@@ -63,8 +63,9 @@ class CompiledModel:
     the machine that it arrives on.
     """
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, files: Sequence[bytes] = ()) -> None:
         self._recipe = recipe
+        self._files = files  # what the model was read from
         self._executable = _native.compile(
             recipe.ir,
             recipe.constants,
@@ -108,6 +109,7 @@ def compile(
     cpu: str = "native",
     align_corners: AlignCorners = "integer",
     node: str | None = None,
+    input_values: InputValues | None = None,
 ) -> CompiledModel:
     """Compiles a model made of Resize nodes and the data ops around them.
 
@@ -119,6 +121,7 @@ def compile(
         cpu: "native", or an x86-64 name such as "x86-64-v3".
         align_corners: "fractional" divides by the unrounded output length.
         node: the name of one Resize, to compile it without the rest of the model.
+        input_values: values to pin, by input name; such an input is no longer fed.
     """
     if not isinstance(target, str) or target not in _TARGETS:
         raise Error(f"target is {target!r}; it must be one of {list(_TARGETS)}")
@@ -132,6 +135,7 @@ def compile(
         raise Error(f"cpu is {cpu!r}; it must be a name such as 'x86-64-v3'")
     if node is not None and not (isinstance(node, str) and node.isprintable() and node):
         raise Error(f"node is {node!r}; it must be None or a node's name")
-    source = read_model(model, input_shapes, align_corners)
+    source = read_model(model, input_shapes, align_corners, input_values)
     ir, constants = source.fold_to_mlir(node or "")
-    return CompiledModel(Recipe(ir, constants, target, cpu, threads and int(threads)))
+    recipe = Recipe(ir, constants, target, cpu, threads and int(threads))
+    return CompiledModel(recipe, source.files)

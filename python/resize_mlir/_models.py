@@ -6,17 +6,46 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
+import numpy as np
 import onnx
+from numpy.typing import ArrayLike
 
 from ._native import Error, Source
 
 Model = str | os.PathLike[str] | bytes | onnx.ModelProto
 InputShapes = Mapping[str, Sequence[int | None]]
+InputValues = Mapping[str, ArrayLike]
 AlignCorners = Literal["integer", "fractional"]
 
 
+def _read_values(
+    input_values: InputValues,
+) -> tuple[dict[str, list[str]], dict[str, list[int | None]]]:
+    """The values as text, and the shapes of those that aren't flat lists."""
+    try:
+        # As objects, large integers beside floats keep their digits.
+        arrays = {name: np.array(x, object) for name, x in input_values.items()}
+        if all(isinstance(name, str) for name in arrays):
+            return (
+                {
+                    name: [
+                        str(v.item() if isinstance(v, np.generic) else v)
+                        for v in x.flat
+                    ]
+                    for name, x in arrays.items()
+                },
+                {name: list(x.shape) for name, x in arrays.items() if x.ndim > 1},
+            )
+    except (TypeError, ValueError, AttributeError):
+        pass
+    raise Error(f"input_values is {input_values!r}; it must map names to numbers")
+
+
 def read_model(
-    model: Model, input_shapes: InputShapes | None, align_corners: AlignCorners
+    model: Model,
+    input_shapes: InputShapes | None,
+    align_corners: AlignCorners,
+    input_values: InputValues | None = None,
 ) -> Source:
     """Checks the arguments that every function on a model takes."""
     if align_corners not in ("integer", "fractional"):
@@ -36,12 +65,13 @@ def read_model(
             f"the model is a {type(model).__name__}; "
             "it must be a path, bytes or an onnx.ModelProto"
         )
+    values, shapes = _read_values(input_values or {})
     try:
-        shapes = {
+        shapes |= {
             name: [None if n is None else operator.index(n) for n in shape]
             for name, shape in (input_shapes or {}).items()
         }
-        return Source(data, is_path, shapes, align_corners == "fractional")
+        return Source(data, is_path, shapes, values, align_corners == "fractional")
     except (TypeError, AttributeError):
         raise Error(
             f"input_shapes is {input_shapes!r}; "
@@ -53,23 +83,25 @@ def to_mlir(
     model: Model,
     input_shapes: InputShapes | None = None,
     align_corners: AlignCorners = "integer",
+    input_values: InputValues | None = None,
 ) -> str:
     """Returns the model in the resize dialect, as `onnx-to-mlir` prints it."""
-    return read_model(model, input_shapes, align_corners).to_mlir()
+    return read_model(model, input_shapes, align_corners, input_values).to_mlir()
 
 
 def fold(
     model: Model,
     input_shapes: InputShapes | None = None,
     align_corners: AlignCorners = "integer",
+    input_values: InputValues | None = None,
 ) -> onnx.ModelProto:
     """Returns a copy of the model whose Resize nodes have constant parameters.
 
     Dead shape code goes, and shapes are recorded in `value_info`. `input_shapes`
-    pins extents by input name; None keeps a dimension as it is. External data
-    ends up inside the result.
+    pins extents by input name; None keeps a dimension as it is. `input_values`
+    turns inputs into constants. External data ends up inside the result.
     """
-    data = read_model(model, input_shapes, align_corners).fold()
+    data = read_model(model, input_shapes, align_corners, input_values).fold()
     folded: onnx.ModelProto = onnx.ModelProto.FromString(data)
     return folded
 
@@ -78,7 +110,8 @@ def report(
     model: Model,
     input_shapes: InputShapes | None = None,
     align_corners: AlignCorners = "integer",
+    input_values: InputValues | None = None,
 ) -> list[dict[str, Any]]:
     """Describes each Resize after folding, as `resize-compile --report=json` does."""
-    text = read_model(model, input_shapes, align_corners).report()
+    text = read_model(model, input_shapes, align_corners, input_values).report()
     return list(json.loads(text))

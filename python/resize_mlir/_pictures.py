@@ -3,19 +3,24 @@
 import io
 import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from . import _colour
 from ._compiled import Port
 from ._native import Error
 
 LAYOUTS = ("chw", "hwc")
 _WHITE_8, _WHITE_16 = 255, 65535
 _FORMATS_WITH_16_BITS = ("PNG", "PPM", "TIFF")
+_FORMATS_WITH_ALPHA = (
+    *("AVIF", "DDS", "ICNS", "ICO", "IM", "JPEG2000", "PDF", "PNG", "QOI"),
+    *("SGI", "TGA", "TIFF", "WEBP"),
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Style:
 
     layout: str | None = None
     white: int | None = None
+    # What Pillow found beside the pixels, such as a colour profile.
+    info: dict[Any, Any] = field(default_factory=dict)
 
 
 def find_format(extension: str) -> str | None:
@@ -32,24 +39,24 @@ def find_format(extension: str) -> str | None:
     return name if name in Image.SAVE else None
 
 
-def _decode(data: bytes) -> NDArray[Any]:
-    """Upright rows of grey or RGB pixels, with or without alpha."""
+def _decode(data: bytes) -> tuple[NDArray[Any], dict[Any, Any]]:
+    """Upright rows of grey or RGB pixels, with or without alpha, and their `info`."""
     image: Image.Image = Image.open(io.BytesIO(data))
     # The later frames of a camera's MPO are previews.
     if getattr(image, "n_frames", 1) > 1 and image.format != "MPO":
         raise Error("it has several frames; save the one to use by itself")
     is_deep = re.search(";16[BLN]", str(getattr(image, "tile", "")))
-    image = ImageOps.exif_transpose(image) or image
+    image = _colour.resolve_cmyk(ImageOps.exif_transpose(image) or image)
     if image.mode[0] in "IF":
         samples = np.asarray(image)
         if image.mode == "F" or samples.min() < 0 or samples.max() > _WHITE_16:
             raise Error("its 32-bit samples have no agreed white; use an .npy file")
-        return samples.astype(np.uint16)[..., None]
+        return samples.astype(np.uint16)[..., None], image.info
     if is_deep:
         warnings.warn("Pillow reads 16-bit colour at 8 bits", stacklevel=1)
     mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
     image = image.convert(mode + "A" if image.has_transparency_data else mode)
-    return np.atleast_3d(np.asarray(image))
+    return np.atleast_3d(np.asarray(image)), image.info
 
 
 def _with_channels(pixels: NDArray[Any], count: int) -> NDArray[Any]:
@@ -100,7 +107,7 @@ def _choose_layout(
 def read(data: bytes, port: Port, layout: str | None) -> tuple[NDArray[Any], Style]:
     """Decodes a picture, and arranges it as the model's input wants."""
     try:
-        pixels = _decode(data)
+        pixels, info = _decode(data)
     except UnidentifiedImageError:
         raise Error("it is neither an .npy file nor a picture") from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
@@ -114,7 +121,7 @@ def read(data: bytes, port: Port, layout: str | None) -> tuple[NDArray[Any], Sty
         raise Error(f"its samples run to {white}, which {port.dtype} can't hold")
     x = pixels.transpose(2, 0, 1) if layout == "chw" else pixels
     x = x[0] if len(port.shape) == 2 else x[(None,) * (len(port.shape) - 3)]
-    return x.astype(port.dtype), Style(layout, white)
+    return x.astype(port.dtype), Style(layout, white, info)
 
 
 def _to_pixels(y: NDArray[Any], layout: str | None) -> NDArray[Any]:
@@ -157,10 +164,18 @@ def write(y: NDArray[Any], format: str, style: Style) -> bytes:
         pixels = pixels.astype(np.uint16)
     else:
         pixels = _to_8_bits(pixels)
+    if pixels.shape[2] in (2, 4) and format not in _FORMATS_WITH_ALPHA:
+        if (pixels[..., -1] != _WHITE_8).any():
+            raise Error(
+                f"the output is partly transparent, and {format} would lose its "
+                "alpha channel; write a PNG"
+            )
+        pixels = pixels[..., :-1]
     stream = io.BytesIO()
     try:
         image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
-        image.save(stream, format)
+        image, options = _colour.carry(style.info, image, format)
+        image.save(stream, format, **options)
     except (OSError, ValueError) as error:
         raise Error(str(error)) from None
     return stream.getvalue()

@@ -65,6 +65,13 @@ def _make_parser() -> argparse.ArgumentParser:
         help="pin an input's extents; ? keeps one as it is",
     )
     add(
+        "--input-value",
+        action="append",
+        default=[],
+        metavar="NAME=0.25,0.5",
+        help="pin an input's values, in row-major order",
+    )
+    add(
         "--align-corners",
         choices=get_args(AlignCorners),
         default="integer",
@@ -88,6 +95,18 @@ def _parse_shapes(texts: Sequence[str]) -> dict[str, list[int | None]]:
             raise Error(f"--input-shape {text!r} names an input a second time")
         shapes[name] = [None if n == "?" else int(n) for n in extents]
     return shapes
+
+
+def _parse_values(texts: Sequence[str]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for text in texts:
+        name, equals, numbers = text.rpartition("=")
+        if not equals:
+            raise Error(f"--input-value {text!r} must look like ratio=0.25,0.5")
+        if name in values:
+            raise Error(f"--input-value {text!r} names an input a second time")
+        values[name] = numbers.split(",") if numbers else []
+    return values
 
 
 def _assign(role: str, texts: Sequence[str], ports: Sequence[Port]) -> dict[str, str]:
@@ -147,6 +166,7 @@ def _run(options: argparse.Namespace) -> None:
         threads=options.threads or None,
         align_corners=options.align_corners,
         node=options.node,
+        input_values=_parse_values(options.input_value),
     )
     sources = _assign("input", options.input, model.inputs)
     sinks = _assign("output", options.output, model.outputs)
@@ -173,7 +193,7 @@ def _run(options: argparse.Namespace) -> None:
         if (path := sinks.get(port.name)) is not None:
             with _files.blame(path):
                 contents[path] = _encode(y, formats[path], style)
-    _files.write_all(contents)
+    _files.write_all(contents, model._files)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -26,8 +26,8 @@ func.func @computed_tables(%x: tensor<4xf32>, %sizes: tensor<1xi64>) -> tensor<?
 
 // -----
 
-// expected-error @below {{these operators can't be compiled: 'Softmax'}}
+// expected-error @below {{these operators can't be compiled: 'Hardmax'}}
 func.func @no_lowering(%x: tensor<4xf32>) -> tensor<4xf32> {
-  %y = resize.onnx "Softmax"(%x) opset 13 : (tensor<4xf32>) -> tensor<4xf32>
+  %y = resize.onnx "Hardmax"(%x) opset 13 : (tensor<4xf32>) -> tensor<4xf32>
   return %y : tensor<4xf32>
 }

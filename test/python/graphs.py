@@ -31,9 +31,9 @@ def resizes(model):
     return [node for node in all_nodes(model) if node.op_type in RESIZES]
 
 
-def resize_shapes(model):
-    """The recorded shape of each Resize: numbers, names, and None for unknowns."""
-    shapes = {
+def recorded_shapes(model):
+    """The recorded shape of each tensor: numbers, names, and None for unknowns."""
+    return {
         info.name: [
             dim.dim_value if dim.HasField("dim_value") else dim.dim_param or None
             for dim in info.type.tensor_type.shape.dim
@@ -41,7 +41,19 @@ def resize_shapes(model):
         for graph in all_graphs(model.graph)
         for info in [*graph.value_info, *graph.output]
     }
+
+
+def resize_shapes(model):
+    shapes = recorded_shapes(model)
     return [shapes.get(node.output[0]) for node in resizes(model)]
+
+
+def passes_full_check(model):
+    try:
+        onnx.checker.check_model(model, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+        return False
+    return True
 
 
 def computed_parameters(model):

@@ -256,3 +256,50 @@ def test_text_saved_on_windows(encoding):
 def test_bad_input_shapes(model, shapes, message):
     listing = "; the model's inputs are 'x' (Nx4x2xW)"
     refused(model, message + listing, input_shapes=shapes)
+
+
+@pytest.mark.parametrize("length", [None, "0"])
+def test_external_data_without_a_length(model, tmp_path, length):
+    model.graph.initializer.append(numpy_helper.from_array(WEIGHTS + 1, "unused"))
+    path = tmp_path / "model.onnx"
+    onnx.save(copy.deepcopy(model), path, save_as_external_data=True, location="w.bin")
+    stored = onnx.load(path, load_external_data=False)
+    for tensor in stored.graph.initializer[1:]:
+        assert tensor.external_data.pop().key == "length"
+        if length:
+            tensor.external_data.add(key="length", value=length)
+    path.write_bytes(stored.SerializeToString())
+    for tensor, x in zip(
+        rm.fold(path).graph.initializer[1:], [WEIGHTS, WEIGHTS + 1], strict=True
+    ):
+        assert_same_bits(numpy_helper.to_array(tensor), x)
+
+
+@pytest.fixture
+def snapshot(external, tmp_path):
+    """The model as a download cache keeps it: links into a folder of blobs."""
+    folder = tmp_path / "snapshots" / "main" / "onnx"
+    folder.mkdir(parents=True)
+    (tmp_path / "blobs").mkdir()
+    for name, blob in [("model.onnx", "3f0a"), ("w.bin", "c41d")]:
+        (external.parent / name).rename(tmp_path / "blobs" / blob)
+        (folder / name).symlink_to(f"../../../blobs/{blob}")
+    return folder / "model.onnx"
+
+
+def test_model_in_a_download_cache(snapshot):
+    weights = rm.fold(snapshot).graph.initializer[-1]
+    assert_same_bits(numpy_helper.to_array(weights), WEIGHTS)
+
+
+@pytest.mark.parametrize("route", ["elsewhere", "through-a-blob", "plain-model"])
+def test_link_that_leaves_the_blobs(snapshot, tmp_path, route):
+    link, blob = snapshot.with_name("w.bin"), tmp_path / "blobs" / "c41d"
+    if route == "plain-model":
+        snapshot.resolve().replace(snapshot)
+    else:
+        secret = blob.rename(tmp_path / "secret")
+        link.unlink()
+        link.symlink_to(secret if route == "elsewhere" else blob)
+        blob.symlink_to(secret)
+    refused(snapshot, "copy it there, in place of any link")

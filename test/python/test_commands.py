@@ -42,8 +42,7 @@ def test_bad_file_leaves_the_output(command, contents, tmp_path):
     result = shell.attempt(command, model, "-o", output)
     assert result.returncode == 1
     assert result.stderr and b"Traceback" not in result.stderr
-    if command != "resize-opt":  # MLIR's driver removes it, as mlir-opt does
-        assert output.read_text() == "before"
+    assert output.read_text() == "before"
 
 
 @pytest.mark.parametrize("command", ["onnx-to-mlir", "resize-compile", "resize-run"])
@@ -75,6 +74,10 @@ def test_report_keeps_out_of_piped_onnx():
             "output": [1, 3, 8, 10],
             "static": True,
             "causes": [],
+            "constant": True,
+            "cause": None,
+            "remedy": None,
+            "onnxruntime_output": None,
         }
     ]
 

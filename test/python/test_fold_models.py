@@ -6,7 +6,7 @@ import pytest
 
 import peer
 import resize_mlir as rm
-from graphs import computed_parameters, resize_shapes, resizes
+from graphs import computed_parameters, passes_full_check, recorded_shapes, resizes
 from harness import manifest_feeds
 from support import data
 from support.reference import evaluate
@@ -29,6 +29,14 @@ def erase_shapes(model):
     for output in model.graph.output:
         output.type.tensor_type.ClearField("shape")
     return model
+
+
+def find_shapes(file, shapes):
+    """The recorded shape of each Resize, even of one that became a constant."""
+    model = erase_shapes(load(file))
+    folded = rm.fold(model, input_shapes=shapes)
+    nodes = resizes(folded if model.functions else model)
+    return [recorded_shapes(folded)[node.output[0]] for node in nodes]
 
 
 def input_shapes(case, free_batch=False):
@@ -67,11 +75,14 @@ def check_folded(file, shapes, inputs):
     model = load(file)
     folded = rm.fold(model, input_shapes=shapes)
     onnx.checker.check_model(folded)
+    assert passes_full_check(folded) or not passes_full_check(model)
     opsets = [
         {o.domain: o.version for o in m.opset_import}[""] for m in (model, folded)
     ]
     assert opsets[0] == opsets[1]
-    if not model.functions:
+    if file.startswith("bare/vit_pos_embed."):
+        assert not resizes(folded)
+    elif not model.functions:
         names = [[node.output[0] for node in resizes(m)] for m in (model, folded)]
         assert names[0] == names[1]
 
@@ -93,8 +104,7 @@ def check_folded(file, shapes, inputs):
 def test_pinned(file, rng):
     for case in MANIFEST[file]["cases"]:
         shapes = input_shapes(case)
-        inferred = rm.fold(erase_shapes(load(file)), input_shapes=shapes)
-        assert resize_shapes(inferred) == case["resize_outputs"]
+        assert find_shapes(file, shapes) == case["resize_outputs"]
 
         folded = check_folded(file, shapes, manifest_feeds(case, rng))
         assert not computed_parameters(folded)
@@ -107,8 +117,7 @@ def test_pinned(file, rng):
 def test_free_batch(file, rng):
     for case in MANIFEST[file]["cases"]:
         shapes = input_shapes(case, free_batch=True)
-        inferred = rm.fold(erase_shapes(load(file)), input_shapes=shapes)
-        found = [shape[1:] for shape in resize_shapes(inferred)]
+        found = [shape[1:] for shape in find_shapes(file, shapes)]
         assert found == [shape[1:] for shape in case["resize_outputs"]]
 
         # A batch that the folder has never seen shows that it is still free.

@@ -17,7 +17,7 @@ NETWORK = parse("""
       conv = Conv<strides = [2, 2]>(x, w)
       sizes = Shape(x)
       [restore] up = Resize<mode = "linear">(conv, , , sizes)
-      soft = Softmax(up)
+      soft = Hardmax(up)
       [triple] y = Resize(soft, , scales)
     }""")
 LINEAR = {"mode": "linear"}
@@ -55,7 +55,7 @@ def test_command_refuses_the_network_and_takes_a_node(tmp_path):
     onnx.save(NETWORK, tmp_path / "net.onnx")
     command = ["resize-compile", tmp_path / "net.onnx", "-o", tmp_path / "up.o"]
     message = refusal(*command)
-    assert "these operators can't be compiled: 'Conv', 'Softmax'" in message
+    assert "these operators can't be compiled: 'Conv', 'Hardmax'" in message
     assert "--node" in message and "--emit=onnx" in message
 
     output(*command, "--node=triple", "--input-shape=x=1x2x6x8")

@@ -1,4 +1,4 @@
-"""--report, and the warning about stored shapes."""
+"""--report, --require-static, and the warnings of a fold."""
 
 import json
 import warnings
@@ -8,7 +8,7 @@ import pytest
 
 import resize_mlir as rm
 from graphs import parse, resize_shapes
-from shell import text
+from shell import attempt, refusal, text
 
 MODEL = parse("""
     g (float[N,2,H,8] x, int64[4] sizes) => (a, b, c)
@@ -28,19 +28,28 @@ def path(tmp_path):
     return tmp_path / "model.onnx"
 
 
+PIN_SHAPE = "pin it with --input-shape (in Python, input_shapes=)"
+
+
 def test_text(path):
     assert text("resize-compile", path, "--report").splitlines() == [
         "up: linear, Nx2x?x4 -> Nx2x?x8, dynamic because of dimension 0 ('N') of "
-        "input 'x' and dimension 2 ('H') of input 'x'",
-        "given: nearest, Nx2xHx8 -> ?x?x?x?, dynamic because of input 'sizes'",
-        "c: nearest, 4x? -> 4x?, dynamic because of node 'pick' of type 'NonZero'",
+        "input 'x' and dimension 2 ('H') of input 'x'; parameters are constant; "
+        f"the first cause is dimension 2 ('H') of input 'x': {PIN_SHAPE}",
+        "given: nearest, Nx2xHx8 -> ?x?x?x?, dynamic because of input 'sizes'; "
+        "parameters are computed; the first cause is input 'sizes': "
+        "pin it with --input-value (in Python, input_values=)",
+        "c: nearest, 4x? -> 4x?, dynamic because of node 'pick' of type 'NonZero'; "
+        "parameters are constant; the first cause is node 'pick' of type 'NonZero': "
+        "its result is known only at run time, so export the model with a constant "
+        "in its place",
     ]
 
 
 def test_static_resize_has_no_cause(path, tmp_path):
     options = ["--report", "--input-shape=x=1x2x6x8", "-o", tmp_path / "folded.onnx"]
     lines = text("resize-compile", path, *options).splitlines()
-    assert lines[0] == "up: linear, 1x2x3x4 -> 1x2x6x8"
+    assert lines[0] == "up: linear, 1x2x3x4 -> 1x2x6x8; parameters are constant"
 
 
 def test_json(path):
@@ -54,6 +63,10 @@ def test_json(path):
         "output": ["N", 2, 6, 8],
         "static": False,
         "causes": ["dimension 0 ('N') of input 'x'"],
+        "constant": True,
+        "cause": None,
+        "remedy": None,
+        "onnxruntime_output": None,
     }
     assert report[1]["output"] == [None] * 4
 
@@ -66,7 +79,7 @@ def test_custom_op_is_the_cause():
         }""")
     (entry,) = rm.report(model)
     assert entry["input"] is None
-    assert entry["causes"] == ["node 'plugin' of type 'Warp'"]
+    assert entry["causes"] == ["node 'plugin' of type 'example.Warp'"]
 
 
 def with_stored_length(length):
@@ -82,7 +95,67 @@ def test_computed_shape_wins_with_a_warning():
         assert resize_shapes(rm.fold(with_stored_length(6))) == [[7]]
 
 
-@pytest.mark.parametrize("length", [7, "?", "M", -1])
+@pytest.mark.parametrize("length", [7, "?", "M", -1, 0])
 def test_no_warning_for_a_shape_that_fits(length):
     with warnings.catch_warnings(action="error"):
         assert resize_shapes(rm.fold(with_stored_length(length))) == [[7]]
+
+
+def test_cause_is_found_behind_shape_code_and_layers():
+    model = parse("""
+        g (float[1,1,H,8] x, float[1,1,4,4] small) => (y) <int64[2] to = {1, -1}> {
+          pooled = MaxPool<kernel_shape = [2, 2]>(x)
+          padded = Tile(pooled, repeats)
+          repeats = Shape(small)
+          sizes = Shape(padded)
+          y = Resize(small, , , sizes)
+        }""")
+    (entry,) = rm.report(model)
+    assert entry["cause"] == "dimension 2 ('H') of input 'x'"
+    assert (entry["constant"], entry["remedy"]) == (False, PIN_SHAPE)
+
+
+def test_borderline_scale_gives_both_sizes(tmp_path):
+    model = parse(f"""
+        g (float[1,11] x) => (float[1,?] y) <float[2] s = {{1, {13 / 11}}}> {{
+          y = Resize<mode = "linear">(x, , s)
+        }}""")
+    (entry,) = rm.report(model)
+    assert (entry["output"], entry["onnxruntime_output"]) == ([1, 13], [1, 12])
+    with pytest.warns(UserWarning, match="1x13 in the folded model, and 1x12 where"):
+        rm.fold(model)
+    onnx.save(model, tmp_path / "m.onnx")
+    line = text("resize-compile", tmp_path / "m.onnx", "--report")
+    assert "-> 1x13; ONNX Runtime makes 1x12 of the original" in line
+
+
+def test_fold_says_when_pins_were_not_enough(path, tmp_path):
+    command = ["resize-compile", path, "-o", tmp_path / "folded.onnx"]
+    assert attempt(*command).stderr == b""
+    result = attempt(*command, "--input-shape=x=1x2x6x8")
+    assert result.returncode == 0
+    message = "all inputs are pinned, but the size of Resize 'given' (and of 1 more)"
+    assert message in result.stderr.decode()
+
+
+@pytest.mark.parametrize("name", ["out.onnx", "out.so"])
+def test_require_static(name, tmp_path):
+    model = parse("""
+        g (float[N,1,H,W] x) => (float[N,1,?,?] y) <float[4] s = {1, 1, 2, 2}> {
+          y = Resize(x, , s)
+        }""")
+    onnx.save(model, tmp_path / "in.onnx")
+    command = ["resize-compile", tmp_path / "in.onnx", "--require-static"]
+    command += ["-o", tmp_path / name]
+    assert "dimension 3 ('W')" in refusal(*command, "--input-shape=x=1x1x4x?")
+    assert [file.name for file in tmp_path.iterdir()] == ["in.onnx"]
+    # A batch passes through; it isn't computed.
+    text(*command, "--input-shape=x=?x1x4x4")
+    assert (tmp_path / name).exists()
+
+
+def test_require_static_looks_at_the_chosen_node_alone(path, tmp_path):
+    command = ["resize-compile", path, "--require-static", "--input-shape=x=1x2x6x8"]
+    assert "'given'" in refusal(*command)
+    assert "'given'" in refusal(*command, "--node=given", "-o", tmp_path / "up.o")
+    text(*command, "--node=up", "-o", tmp_path / "up.o")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 
 import graphs
 import shell
@@ -33,7 +33,8 @@ def in_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(_run, "compile", compile_once)
 
 
-def compile_once(path, shapes, **options):
+def compile_once(path, shapes, input_values, **options):
+    assert not input_values
     pinned = tuple((name, tuple(shape)) for name, shape in shapes.items())
     return _compile(Path(path).read_bytes(), pinned, **options)
 
@@ -115,7 +116,7 @@ def test_one_node(two_by_two):
         ("--input sizes.npy -o old.npy -o ./old.npy", "same file"),
         ("--input sizes.npy -o old.npy -o z.doc", "can't write 'doc'"),
         ("--input sizes.npy -o old.npy -o z.png", "is not one picture"),
-        ("--input sizes.npy -o old.npy -o absent/z.npy", "absent/z.npy: No such"),
+        ("--input sizes.npy -o old.npy -o absent/z.npy", "absent/z.npy': No such"),
         ("--input sizes.npy -o y=old.npy --input-shape x=3", "the model needs 3"),
     ],
 )
@@ -233,7 +234,7 @@ def test_floats_are_rounded_and_clipped(capsys):
         ("uint8", "2,5,6,3", [1, 2], RGB, "not one picture"),
         ("float16", "5,6", [0, 1], DEEP, "float16 can't hold"),
         ("float", "H,W", [0, 1], np.float32(GREY), "no agreed white"),
-        ("uint8", "H,W,4", [0, 1], RGBA, "RGBA as JPEG"),
+        ("uint8", "H,W,4", [0, 1], RGBA, "JPEG would lose its alpha"),
     ],
 )
 def test_pictures_that_are_refused(element, shape, axes, pixels, message, refusal):
@@ -250,3 +251,48 @@ def test_animated_and_damaged_pictures(refusal):
     image.save("x.png")
     Path("x.png").write_bytes(Path("x.png").read_bytes()[:70])
     assert "can't be decoded" in refusal("--input x.png --output y.png")
+
+
+@pytest.mark.parametrize("name", ["y.bmp", "y.ppm", "y.jpg", "y.gif"])
+def test_alpha_is_not_dropped(name, refusal):
+    save_doubler("uint8", "H,W,4", [0, 1])
+    pixels = np.full([2, 3, 4], 255, np.uint8)
+    Image.fromarray(pixels).save("opaque.png")
+    pixels[0, 0, 3] = 128
+    Image.fromarray(pixels).save("x.png")
+    assert "would lose its alpha channel" in refusal(f"--input x.png -o {name}")
+    run(f"--input opaque.png -o {name}")
+    assert Image.open(name).convert("RGB").getextrema() == ((255, 255),) * 3
+
+
+@pytest.fixture
+def swapped_profile():
+    """A picture whose profile says that its first channel is blue."""
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    for old, new in [(b"rXYZ", b"...."), (b"bXYZ", b"rXYZ"), (b"....", b"bXYZ")]:
+        profile = profile.replace(old, new, 1)
+    Image.new("RGB", (3, 2), (255, 0, 0)).save("x.png", icc_profile=profile)
+    save_doubler("uint8", "H,W,3", [0, 1])
+    return profile
+
+
+@pytest.mark.parametrize("name", ["y.png", "y.jpg", "y.tiff", "y.webp"])
+def test_colour_profile_is_kept(name, swapped_profile):
+    run(f"--input x.png -o {name}")
+    assert Image.open(name).info["icc_profile"] == swapped_profile
+
+
+@pytest.mark.parametrize("name", ["y.bmp", "y.ppm"])
+def test_colour_profile_is_applied_where_it_has_no_place(name, swapped_profile, capsys):
+    run(f"--input x.png -o {name}")
+    assert "converted to sRGB" in capsys.readouterr().err
+    assert Image.open(name).getpixel((0, 0)) == (0, 0, 255)
+
+
+def test_gamma_is_kept():
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"gAMA", (100000).to_bytes(4))
+    Image.new("RGB", (3, 2)).save("x.png", pnginfo=chunks)
+    save_doubler("uint8", "H,W,3", [0, 1])
+    run("--input x.png -o y.png")
+    assert Image.open("y.png").info["gamma"] == 1

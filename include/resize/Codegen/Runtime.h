@@ -55,6 +55,7 @@ private:
   func::FuncOp function;
   ModuleOp module;
   Expr state;
+  std::optional<size_t> symbolCount;
 };
 
 /// Calls `body` with each index of the box from `begin` to `end`, in loops.

@@ -3,7 +3,7 @@
 #ifndef RESIZE_DIALECT_RESIZEOPS_H
 #define RESIZE_DIALECT_RESIZEOPS_H
 
-#include "resize/Dialect/Text.h"
+#include "resize/Support/Text.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Dialect.h"
@@ -31,6 +31,8 @@ constexpr StringLiteral nameAttrName = "onnx.name";
 /// The ONNX names of an argument's dimensions, "" for one that has none.
 /// Dimensions of the same name are equal.
 constexpr StringLiteral dimsAttrName = "onnx.dims";
+/// Names to show in place of those, which say nothing of the extents.
+constexpr StringLiteral labelsAttrName = "onnx.labels";
 
 /// Marks an `scf.if` that takes a branch wherever that branch's reads are in
 /// bounds, as padding and concatenation do.
@@ -39,6 +41,10 @@ constexpr StringLiteral boundsAttrName = "resize.bounds";
 /// The name that `dimsAttrName` gives to a dimension of an argument, or "".
 StringRef getDimensionName(FunctionOpInterface function, unsigned argument,
                            unsigned axis);
+
+/// The name to show for that dimension, or "".
+StringRef getDimensionLabel(FunctionOpInterface function, unsigned argument,
+                            unsigned axis);
 
 /// The name of the ONNX node at `loc`, or "".
 StringRef getNodeName(Location loc);

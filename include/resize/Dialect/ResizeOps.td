@@ -158,6 +158,9 @@ def Resize_NodeOp : Resize_Op<"onnx", [NoMemoryEffect]> {
     /// Whether this is the standard operator `name`.
     bool is(StringRef name) { return !getDomain() && getOpType() == name; }
 
+    /// The operator with its domain, such as "com.microsoft.Gelu".
+    std::string getFullName();
+
     /// The ONNX attribute `name`, or null if it is missing or not a `T`.
     template <typename T>
     T lookup(StringRef name) {

@@ -12,6 +12,10 @@
 
 namespace mlir::resize {
 
+/// The sample that nearest copies at the position `whole + rest / unit`.
+Expr roundPosition(ResizeOp op, const AxisGeometry &axis, Expr whole, Expr rest,
+                   Expr unit);
+
 /// The sample that nearest output `i` copies.
 Expr getNearestIndex(ResizeOp op, const AxisGeometry &axis, Expr i);
 

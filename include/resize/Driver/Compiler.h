@@ -83,6 +83,9 @@ std::string toIdentifier(StringRef text);
 std::string getHeader(const Signature &signature,
                       const CompileOptions &options);
 
+/// Whether `text` began as such a header.
+bool isGeneratedHeader(StringRef text);
+
 } // namespace mlir::resize
 
 #endif // RESIZE_DRIVER_COMPILER_H

@@ -16,21 +16,21 @@
 #include <map>
 #include <memory>
 
-namespace onnx {
-class ModelProto;
-} // namespace onnx
-
 namespace mlir::resize {
+
+struct ModelState;
 
 struct ModelOptions {
   /// Extents to pin, by input. An empty entry keeps that dimension as it is.
   std::map<std::string, std::vector<std::optional<int64_t>>> inputShapes;
+  /// Values to pin, by input: numbers as text, in row-major order.
+  std::map<std::string, std::vector<std::string>> inputValues;
   /// Whether `align_corners` divides by the unrounded output length.
   bool fractionalCorners = false;
 };
 
 /// A model with its functions inlined, its nodes sorted, its external data read
-/// and its input shapes pinned.
+/// and its inputs pinned.
 class Model {
 public:
   /// Reads a binary or text file; "-" is standard input.
@@ -44,38 +44,40 @@ public:
 
   struct Folded {
     OwningOpRef<ModuleOp> module;
-    std::vector<ResizeSummary> summaries;
+    /// Of each Resize in the model, and of those in the module.
+    std::vector<ResizeSummary> summaries, kept;
   };
-  /// Imports the graph and folds its shapes. Given a `node`, the module holds
-  /// that Resize alone.
+  /// Imports the graph and folds its shapes, to be compiled. Given a `node`,
+  /// the module holds that Resize alone.
   std::optional<Folded> fold(StringRef node = {}) const;
+
+  /// What `foldInPlace` would find.
+  std::optional<std::vector<ResizeSummary>> report() const;
 
   /// Folds, and applies what that found to the model itself.
   std::optional<std::vector<ResizeSummary>> foldInPlace();
 
   /// Writes the model, as text to an .onnxtxt file. Data that was external goes
-  /// to `path` + ".data". On failure an existing file is left as it was.
+  /// to `path` + ".data". On failure all existing files are left as they were.
   LogicalResult save(StringRef path);
   /// Writes the model, with all its data, to the memory that `allocate` gives.
   LogicalResult serialize(function_ref<char *(size_t)> allocate);
 
   /// The initializers that are also listed as inputs. They are constants.
   std::vector<std::string> getConstantInputs() const;
+  /// The files that the model and its external data were read from.
+  std::vector<std::string> getFiles() const;
 
 private:
-  Model(MLIRContext *context, std::shared_ptr<onnx::ModelProto> proto,
-        bool fractionalCorners)
-      : context(context), proto(std::move(proto)),
-        fractionalCorners(fractionalCorners) {}
+  Model(MLIRContext *context, std::shared_ptr<ModelState> state)
+      : context(context), state(std::move(state)) {}
 
   static std::optional<Model> load(MLIRContext *context, StringRef bytes,
-                                   std::optional<StringRef> path,
-                                   const ModelOptions &options);
+                                   StringRef path, const ModelOptions &options);
 
   MLIRContext *context;
   /// Shared with the attributes that point into its weights.
-  std::shared_ptr<onnx::ModelProto> proto;
-  bool fractionalCorners;
+  std::shared_ptr<ModelState> state;
 };
 
 } // namespace mlir::resize

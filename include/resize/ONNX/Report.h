@@ -3,7 +3,7 @@
 #ifndef RESIZE_ONNX_REPORT_H
 #define RESIZE_ONNX_REPORT_H
 
-#include "resize/Dialect/Text.h"
+#include "resize/Support/Text.h"
 
 #include <optional>
 #include <string>
@@ -16,14 +16,34 @@ namespace mlir::resize {
 using Dimension = std::variant<int64_t, std::string>;
 using Dimensions = std::vector<Dimension>;
 
+/// Why something isn't known.
+struct Cause {
+  /// An input, one of its dimensions, or a node.
+  std::string subject;
+  /// What the user can do about it.
+  std::string remedy;
+};
+
 struct ResizeSummary {
   std::string node;
   std::string mode;
   /// Nothing if even the rank is unknown.
   std::optional<Dimensions> input, output;
   /// The input dimensions and nodes that keep the output's shape dynamic.
-  std::vector<std::string> causes;
+  std::vector<std::string> causes = {};
+  /// Whether its roi, scales and sizes are constants in the folded model.
+  bool isConstant = false;
+  /// The first reason why they aren't, or why an axis that it resizes has no
+  /// known length. Nothing if its size is no longer computed.
+  std::optional<Cause> obstacle = {};
+  /// What ONNX Runtime makes of the original node, where that is another shape.
+  std::optional<Dimensions> runtimeOutput = {};
 };
+
+/// Names the first Resize whose size is still computed, and says why. Nothing
+/// if there is none.
+std::optional<std::string>
+explainComputedSizes(ArrayRef<ResizeSummary> summaries);
 
 /// Such as "Nx3x?x224".
 std::string formatShape(const Dimensions &shape);

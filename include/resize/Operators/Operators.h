@@ -24,14 +24,28 @@ struct Definition {
   bool keepsOrder = false;
 };
 
+/// How much of a node's outputs is the same in every runtime.
+enum class Certainty { Types, Ranks, Shapes, Values };
+
 struct NodeDefinition {
   SmallVector<Definition, 1> outputs;
-  /// Set, with no outputs, for a valid node in a form that isn't covered.
+  /// Tensors that the outputs read, to be computed first and in this order.
+  std::vector<std::pair<Definition, std::shared_ptr<Tensor>>> steps;
+  Certainty certainty = Certainty::Values;
+  /// Set for a node in a form that can't be compiled. It may have no outputs.
   std::string unsupported;
+
+  /// Whether evaluating the outputs' elements gives what any runtime would.
+  bool isFoldable() const {
+    return !outputs.empty() && steps.empty() && certainty == Certainty::Values;
+  }
 };
 
 /// Whether `define` knows the operator.
 bool isDefined(NodeOp op);
+
+/// Whether the operator converts to or from quantized numbers.
+bool isQuantized(NodeOp op);
 
 /// Whether the values of that operand decide the shape of the outputs.
 bool isShapeParameter(OpOperand &operand);

@@ -62,6 +62,9 @@ Tensor generate(Emitter &e, ArrayRef<Expr> shape, Scalar type,
 /// The element of `attr` at a row-major position.
 Expr readElement(DenseElementsAttr attr, Scalar type, int64_t position);
 
+/// The numbers of a dense, sparse or resource attribute, as a dense one.
+DenseElementsAttr densify(ElementsAttr attr);
+
 /// An attribute for constant `elements`.
 DenseElementsAttr getDenseAttr(RankedTensorType type, ArrayRef<Expr> elements);
 

@@ -18,6 +18,9 @@ LogicalResult expand(func::FuncOp function);
 Tensor expandResize(Emitter &e, Checker &checker, ResizeOp op,
                     ArrayRef<Tensor> operands);
 
+/// MLIR's CSE, in time that is linear in the number of generics.
+void mergeEqualOps(func::FuncOp function);
+
 /// Replaces each resample with one generic or, if its filter is wide, two.
 /// With `fuse`, the generics on either side that can be are inlined too.
 void convertResamplesToLinalg(func::FuncOp function, bool fuse);

@@ -19,8 +19,35 @@ void ModelRewriter::inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {
       relied.insert(name);
 }
 
+/// The shape operand of a Reshape that states what is known of a shape.
+static SmallVector<int64_t> getStatedShape(const onnx::TypeProto &type) {
+  return llvm::map_to_vector(type.tensor_type().shape().dim(),
+                             [](const auto &dim) { return dim.dim_value(); });
+}
+
+void ModelRewriter::contradicted(NodeOp op) {
+  Finding &finding = getFinding(op);
+  for (auto [i, result, type] :
+       llvm::enumerate(op.getResults(), finding.types)) {
+    auto states = [&](Operation *user) {
+      auto node = dyn_cast<NodeOp>(user);
+      auto shape = dyn_cast_if_present<DenseIntElementsAttr>(
+          node && node.is("Reshape") && node.getNumOperands() == 2
+              ? getConstantValue(node.getOperand(1))
+              : nullptr);
+      return shape && llvm::equal(shape, getStatedShape(type));
+    };
+    // Until opset 5, Reshape has no such operand.
+    if (op.getOpset() < 5 || llvm::all_of(result.getUsers(), states))
+      type.Clear();
+    else
+      finding.restated.push_back(i);
+  }
+}
+
 void ModelRewriter::folded(Operation *op, ArrayRef<DenseElementsAttr> values) {
-  getFinding(op).constants.assign(values.begin(), values.end());
+  for (DenseElementsAttr value : values)
+    getFinding(op).constants.push_back(exportTensor(value));
   relied.insert_range(imported.nodes.lookup(op)->input());
 }
 
@@ -29,92 +56,42 @@ void ModelRewriter::inlined(Operation *op, StringRef branch) {
 }
 
 void ModelRewriter::resized(Emitter &e, ResizeOp op,
-                            ArrayRef<AxisGeometry> axes,
-                            const ResizeSummary &) {
-  getFinding(op).given = getConstantParameters(e, op);
-  getFinding(op).parameters =
-      findConstantParameters(e, op, axes, getOpset(model, ""));
-  relied.insert_range(llvm::drop_begin(imported.nodes.lookup(op)->input()));
+                            const FoldedResize &found) {
+  Finding &finding = getFinding(op);
+  finding.given = getConstantParameters(e, op);
+  finding.parameters = found.parameters;
+  if (std::optional<onnx::TensorProto> value = evaluator.run(op, found.axes))
+    finding.constants.push_back(std::move(*value));
+  for (Operation *source : std::exchange(evaluator.evaluated, {}))
+    relied.insert_range(imported.nodes.lookup(source)->input());
+  relied.insert_range(llvm::drop_begin(imported.nodes.lookup(op)->input(),
+                                       finding.constants.empty()));
 }
 
-std::string ModelRewriter::getFreshName(const std::string &base) {
-  std::string name = base;
-  for (int number = 1; !definitions.try_emplace(name, 1).second; ++number)
-    name = base + "_" + std::to_string(number);
+std::string ModelRewriter::addConstant(GraphProto &graph,
+                                       const std::string &name,
+                                       onnx::TensorProto value, bool asNode) {
+  constants.insert(name);
+  resize::addConstant(model, graph, name, std::move(value), asNode);
   return name;
 }
 
-void ModelRewriter::addConstant(GraphProto &graph, const std::string &name,
-                                onnx::TensorProto value, bool asNode) {
-  constants.insert(name);
-  // Before IR version 4, an initializer had to be an input as well.
-  if (!asNode && model.ir_version() >= 4) {
-    value.set_name(name);
-    *graph.add_initializer() = std::move(value);
-    return;
-  }
-  NodeProto &node = *graph.add_node();
-  node.set_op_type("Constant");
-  node.add_output(name);
-  onnx::AttributeProto &attr = *node.add_attribute();
-  attr.set_name("value");
-  attr.set_type(onnx::AttributeProto::TENSOR);
-  *attr.mutable_t() = std::move(value);
-}
-
-void ModelRewriter::setParameters(GraphProto &graph, NodeProto &node,
-                                  const ConstantParameters &parameters) {
-  int64_t opset = getOpset(model, "");
-  const ConstantParameters &old = *findings[&node].given;
-  auto set = [&](int slot, StringRef role, DenseElementsAttr value,
-                 DenseElementsAttr given) {
-    while (node.input_size() <= slot)
-      node.add_input();
-    std::string &input = *node.mutable_input(slot);
-    // Until opset 13, roi and scales can be empty but can't be omitted.
-    bool omit = value && value.empty() && (opset >= 13 || slot == 3);
-    if (omit)
-      input.clear();
-    if (!value || omit || (value == given && constants.contains(input)))
-      return;
-    input = getFreshName(node.output(0) + "_" + role.str());
-    addConstant(graph, input, exportTensor(value), false);
-  };
-
-  if (opset < 9) {
-    for (onnx::AttributeProto &attr : *node.mutable_attribute())
-      if (attr.name() == "scales")
-        llvm::copy(parameters.scales.getValues<float>(),
-                   attr.mutable_floats()->begin());
-  } else if (opset < 11 || node.op_type() == "Upsample") {
-    set(1, "scales", parameters.scales, old.scales);
-  } else {
-    set(1, "roi", parameters.roi, old.roi);
-    set(2, "scales", parameters.scales, old.scales);
-    set(3, "sizes", parameters.sizes, old.sizes);
-  }
-  while (node.input().rbegin()->empty())
-    node.mutable_input()->RemoveLast();
-
-  if (parameters.axes.empty())
-    return;
-  eraseIf(*node.mutable_attribute(),
-          [](onnx::AttributeProto &attr) { return attr.name() == "axes"; });
-  onnx::AttributeProto &axes = *node.add_attribute();
-  axes.set_name("axes");
-  axes.set_type(onnx::AttributeProto::INTS);
-  axes.mutable_ints()->Add(parameters.axes.begin(), parameters.axes.end());
-}
-
-static std::vector<std::unique_ptr<NodeProto>> takeNodes(GraphProto &graph) {
-  std::vector<NodeProto *> taken(graph.node_size());
-  graph.mutable_node()->ExtractSubrange(0, taken.size(), taken.data());
-  return {taken.begin(), taken.end()};
+/// ONNX's checker, and every tool that trusts its inference, would take a wrong
+/// shape from `node`. A Reshape that changes nothing tells them the right one.
+void ModelRewriter::restateShape(GraphProto &graph, NodeProto &node,
+                                 unsigned output) {
+  std::string name = node.output(output);
+  onnx::TypeProto type = std::exchange(findings[&node].types[output], {});
+  node.set_output(output, names.getFresh(name + "_unchecked"));
+  std::string shape = addConstant(graph, names.getFresh(name + "_shape"),
+                                  makeList(getStatedShape(type)));
+  findings[&addNode(graph, "Reshape", {node.output(output), shape}, name)]
+      .types = {type};
 }
 
 /// Moves the contents of an If's branch out to `graph`, and returns its nodes.
-ModelRewriter::Nodes
-ModelRewriter::liftBranch(GraphProto &graph, NodeProto &node, StringRef name) {
+Nodes ModelRewriter::liftBranch(GraphProto &graph, NodeProto &node,
+                                StringRef name) {
   GraphProto &branch =
       *llvm::find_if(*node.mutable_attribute(), [&](auto &attr) {
          return attr.name() == name && attr.has_g();
@@ -122,15 +99,15 @@ ModelRewriter::liftBranch(GraphProto &graph, NodeProto &node, StringRef name) {
   // Sibling graphs may share names; those that move must not.
   llvm::StringMap<std::string> renamed;
   forEachDefinition(branch, [&](std::string &local) {
-    renamed[local] = definitions[local] > 1 ? getFreshName(local) : local;
+    renamed[local] = names.isRepeated(local) ? names.getFresh(local) : local;
   });
   llvm::StringSet<> pinned;
   for (const NodeProto &inner : branch.node())
     if (isResize(inner))
       pinned.insert(inner.output(0));
   Nodes copies;
-  for (auto [inner, outer, type] : llvm::zip(branch.output(), node.output(),
-                                             findings.lookup(&node).types)) {
+  for (auto [inner, outer, type] :
+       llvm::zip(branch.output(), node.output(), findings[&node].types)) {
     if (renamed.contains(inner.name()) && !outer.empty() &&
         pinned.insert(inner.name()).second) {
       renamed[inner.name()] = outer;
@@ -167,18 +144,22 @@ ModelRewriter::liftBranch(GraphProto &graph, NodeProto &node, StringRef name) {
 void ModelRewriter::rewriteNodes(GraphProto &graph, Nodes nodes,
                                  const llvm::StringSet<> &outputs) {
   for (std::unique_ptr<NodeProto> &node : nodes) {
-    Finding finding = findings.lookup(node.get());
+    Finding &finding = findings[node.get()];
     if (!finding.branch.empty()) {
       rewriteNodes(graph, liftBranch(graph, *node, finding.branch), outputs);
     } else if (!finding.constants.empty()) {
       for (auto [name, value] : llvm::zip(node->output(), finding.constants))
         if (!name.empty())
-          addConstant(graph, name, exportTensor(value), outputs.contains(name));
+          addConstant(graph, name, std::move(value), outputs.contains(name));
+      replaced[&graph].push_back(node.get());
     } else {
       if (finding.parameters)
-        setParameters(graph, *node, *finding.parameters);
+        setParameters(graph, *node, finding);
       forEachSubgraph(*node, [&](GraphProto &inner) { rewriteGraph(inner); });
-      graph.mutable_node()->AddAllocated(node.release());
+      NodeProto &kept = *node.release();
+      graph.mutable_node()->AddAllocated(&kept);
+      for (unsigned output : finding.restated)
+        restateShape(graph, kept, output);
       continue;
     }
     // Its address is a key of `findings`, and so must not be reused.
@@ -204,6 +185,9 @@ void ModelRewriter::removeDeadCode(GraphProto &graph,
   }
   eraseIf(*graph.mutable_node(),
           [&](NodeProto &node) { return dead.contains(&node); });
+  // New nodes may get their addresses.
+  for (const NodeProto *node : dead)
+    findings.erase(node);
   llvm::StringSet<> gone;
   eraseIf(*graph.mutable_initializer(), [&](onnx::TensorProto &tensor) {
     return !live.contains(tensor.name()) && gone.insert(tensor.name()).second;
@@ -244,21 +228,25 @@ void ModelRewriter::recordTypes(GraphProto &graph) {
   for (auto *list : {graph.mutable_value_info(), graph.mutable_output()})
     for (ValueInfoProto &info : *list)
       infos[info.name()].push_back(&info);
-  for (const NodeProto &node : graph.node()) {
-    auto found = findings.find(&node);
-    if (found == findings.end())
-      continue;
-    for (auto [name, type] : llvm::zip(node.output(), found->second.types)) {
-      if (name.empty() || type.tensor_type().elem_type() == 0)
-        continue;
-      if (!infos.contains(name)) {
-        infos[name].push_back(graph.add_value_info());
-        infos[name][0]->set_name(name);
-      }
-      for (ValueInfoProto *info : infos[name])
-        mergeType(type, *info->mutable_type());
+  auto record = [&](StringRef name, const onnx::TypeProto &type) {
+    if (!defined.contains(name) || type.tensor_type().elem_type() == 0)
+      return;
+    if (!infos.contains(name)) {
+      infos[name].push_back(graph.add_value_info());
+      infos[name][0]->set_name(name.str());
     }
-  }
+    for (ValueInfoProto *info : infos[name])
+      mergeType(type, *info->mutable_type());
+  };
+  for (const NodeProto &node : graph.node())
+    for (auto [name, type] : llvm::zip(node.output(), findings[&node].types))
+      record(name, type);
+  // Of the results that became constants, a Resize's is the one to be looked
+  // up.
+  for (const NodeProto *node : replaced.lookup(&graph))
+    for (auto [name, type] : llvm::zip(node->output(), findings[node].types))
+      if (isResize(*node) || infos.contains(name))
+        record(name, type);
 }
 
 void ModelRewriter::rewriteGraph(GraphProto &graph) {
@@ -278,6 +266,9 @@ void ModelRewriter::rewriteGraph(GraphProto &graph) {
 
 /// An initializer that shapes rely on can no longer be overridden.
 void ModelRewriter::fixInputs() {
+  // So old a model has no other form for a constant of integers.
+  if (model.ir_version() < 4 && getOpset(model, "") < 9)
+    return;
   GraphProto &graph = *model.mutable_graph();
   llvm::StringSet<> fixed;
   for (const onnx::TensorProto &tensor : graph.initializer())
@@ -298,7 +289,6 @@ void ModelRewriter::fixInputs() {
 
 void ModelRewriter::apply() {
   forEachGraph(*model.mutable_graph(), [&](GraphProto &graph) {
-    forEachDefinition(graph, [&](std::string &name) { ++definitions[name]; });
     for (const onnx::TensorProto &tensor : graph.initializer())
       constants.insert(tensor.name());
     for (const NodeProto &node : graph.node())

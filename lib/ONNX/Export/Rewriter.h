@@ -7,8 +7,7 @@
 #ifndef RESIZE_LIB_ONNX_EXPORT_REWRITER_H
 #define RESIZE_LIB_ONNX_EXPORT_REWRITER_H
 
-#include "lib/ONNX/Fold/Folder.h"
-#include "lib/ONNX/Fold/Parameters.h"
+#include "Evaluate.h"
 #include "lib/ONNX/Import/Import.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -19,49 +18,61 @@ namespace mlir::resize {
 class ModelRewriter : public FoldListener {
 public:
   ModelRewriter(onnx::ModelProto &model, const Imported &imported)
-      : model(model), imported(imported) {}
+      : model(model), imported(imported), names(*model.mutable_graph()) {}
 
   void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) override;
+  void contradicted(NodeOp op) override;
   void folded(Operation *op, ArrayRef<DenseElementsAttr> values) override;
   void inlined(Operation *op, StringRef branch) override;
-  void resized(Emitter &e, ResizeOp op, ArrayRef<AxisGeometry> axes,
-               const ResizeSummary &summary) override;
+  void resized(Emitter &e, ResizeOp op, const FoldedResize &found) override;
 
   void apply();
 
 private:
   struct Finding {
     SmallVector<onnx::TypeProto, 0> types;
-    SmallVector<DenseElementsAttr, 0> constants;
+    SmallVector<onnx::TensorProto, 0> constants;
     std::string branch;
+    /// The outputs whose shapes a Reshape must state.
+    SmallVector<unsigned, 0> restated;
     /// A Resize's parameters as they are, and as they are to be written.
     std::optional<ConstantParameters> given, parameters;
   };
-  using Nodes = std::vector<std::unique_ptr<onnx::NodeProto>>;
 
   Finding &getFinding(Operation *op) {
     return findings[imported.nodes.lookup(op)];
   }
-  std::string getFreshName(const std::string &base);
+
+  // Rewriter.cpp
   void rewriteGraph(onnx::GraphProto &graph);
   void rewriteNodes(onnx::GraphProto &graph, Nodes nodes,
                     const llvm::StringSet<> &outputs);
   Nodes liftBranch(onnx::GraphProto &graph, onnx::NodeProto &node,
                    StringRef name);
-  void setParameters(onnx::GraphProto &graph, onnx::NodeProto &node,
-                     const ConstantParameters &parameters);
-  void addConstant(onnx::GraphProto &graph, const std::string &name,
-                   onnx::TensorProto value, bool asNode);
+  void restateShape(onnx::GraphProto &graph, onnx::NodeProto &node,
+                    unsigned output);
+  /// Returns the name.
+  std::string addConstant(onnx::GraphProto &graph, const std::string &name,
+                          onnx::TensorProto value, bool asNode = false);
   void removeDeadCode(onnx::GraphProto &graph, const llvm::StringSet<> &spare);
   void recordTypes(onnx::GraphProto &graph);
   void fixInputs();
 
+  // RewriterResize.cpp
+  void setParameters(onnx::GraphProto &graph, onnx::NodeProto &node,
+                     const Finding &finding);
+  std::string addPassedSizes(onnx::GraphProto &graph,
+                             const onnx::NodeProto &node,
+                             ArrayRef<int64_t> passed);
+
   onnx::ModelProto &model;
   const Imported &imported;
-  DenseMap<const onnx::NodeProto *, Finding> findings;
+  std::map<const onnx::NodeProto *, Finding> findings;
+  /// The nodes of each graph whose results have become constants.
+  DenseMap<onnx::GraphProto *, SmallVector<const onnx::NodeProto *>> replaced;
   Nodes removed;
-  /// How often each name is defined, in all graphs.
-  llvm::StringMap<int> definitions;
+  Names names;
+  Evaluator evaluator;
   /// The names of initializers and Constant nodes.
   llvm::StringSet<> constants;
   /// The names whose values the written shapes rely on.

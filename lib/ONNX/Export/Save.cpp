@@ -1,14 +1,13 @@
 //===- Save.cpp - Writing a model -----------------------------------------===//
 
-#include "lib/ONNX/Graphs.h"
+#include "Print.h"
+#include "lib/ONNX/ModelState.h"
+
+#include "resize/Support/OutputFiles.h"
 
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
-#include "onnx/defs/parser.h"
-#include "onnx/defs/printer.h"
-#include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#include <sstream>
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -67,27 +66,16 @@ static constexpr StringLiteral tooLarge =
     "the model is past Protobuf's limit of 2 GiB with its data inside; write "
     "it to an .onnx file with resize-compile --emit=onnx";
 
-static llvm::Error writeText(const onnx::ModelProto &model, raw_ostream &os) {
-  // The default, six digits, would change weights and scales.
-  std::ostringstream stream;
-  stream.precision(std::numeric_limits<double>::max_digits10);
-  stream << model << "\n";
-  std::string text = std::move(stream).str();
-  // libonnx prints "..." for the data of most types.
-  onnx::ModelProto parsed;
-  if (!onnx::OnnxParser::Parse(parsed, text.c_str()).IsOK())
-    return llvm::createStringError("ONNX's text syntax can't hold all of its "
-                                   "data; write it to an .onnx file");
-  os << text;
-  return llvm::Error::success();
-}
-
-static llvm::Error write(const onnx::ModelProto &model, bool asText,
+static llvm::Error write(onnx::ModelProto &model, bool asText,
                          raw_ostream &os) {
   if (model.ByteSizeLong() > INT32_MAX)
     return llvm::createStringError(tooLarge);
-  if (asText)
-    return writeText(model, os);
+  if (asText) {
+    llvm::Expected<std::string> text = printModel(model);
+    if (text)
+      os << *text;
+    return text.takeError();
+  }
   StreamAdaptor adaptor(os);
   google::protobuf::io::CopyingOutputStreamAdaptor stream(&adaptor);
   if (!model.SerializeToZeroCopyStream(&stream))
@@ -95,31 +83,60 @@ static llvm::Error write(const onnx::ModelProto &model, bool asText,
   return llvm::Error::success();
 }
 
+/// The usual name for the data of the model at `path`, unless the input needs
+/// that file, or it is a link, which runtimes don't follow.
+static std::string getDataPath(StringRef path, const OutputFiles &files) {
+  using llvm::sys::path::parent_path;
+  StringRef folder = parent_path(path).empty() ? "." : parent_path(path);
+  if (llvm::sys::fs::is_symlink_file(path) &&
+      !llvm::sys::fs::equivalent(parent_path(getRealPath(path)), folder))
+    throw ModelError("can't write " + quote(path) +
+                     ": it is a link into another folder, and its data can't "
+                     "lie beside both; name the file that it leads to");
+  std::string name = (path + ".data").str();
+  for (int i = 1; files.isInput(name) || llvm::sys::fs::is_symlink_file(name);
+       ++i)
+    name = (path + "." + Twine(i) + ".data").str();
+  return name;
+}
+
 LogicalResult Model::save(StringRef path) {
-  return guard(UnknownLoc::get(context), [&] {
-    bool asText = path.ends_with(".onnxtxt");
-    if (asText || path == "-")
-      embedExternalData(*proto);
-    std::vector<TensorProto *> external = getExternalTensors(*proto);
-    std::string dataPath = (path + ".data").str();
-    // Both files are temporary until both are complete.
-    llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &os) {
-      if (external.empty())
-        return write(*proto, asText, os);
-      return llvm::writeToOutput(dataPath, [&](raw_ostream &data) {
-        moveOut(external, llvm::sys::path::filename(dataPath), data);
-        return write(*proto, asText, os);
-      });
-    });
+  onnx::ModelProto &proto = state->proto;
+  Location loc = UnknownLoc::get(context);
+  auto check = [](llvm::Error error) {
     if (error)
-      throw ModelError("can't write the model: " + toString(std::move(error)));
+      throw ModelError(toString(std::move(error)));
+  };
+  return guard(loc, [&] {
+    // A model that takes the input's place may take that of its data too.
+    bool isInPlace =
+        !state->path.empty() && getRealPath(path) == getRealPath(state->path);
+    OutputFiles files(isInPlace ? std::vector<std::string>() : getFiles());
+    bool asText = path.ends_with_insensitive(".onnxtxt");
+    if (asText || isStream(path))
+      embedExternalData(proto);
+    if (std::vector<TensorProto *> external = getExternalTensors(proto);
+        !external.empty()) {
+      std::string dataPath = getDataPath(path, files);
+      if (dataPath != path.str() + ".data")
+        emitWarning(loc, "the weights go to ")
+            << quote(dataPath) << ", as the usual file is in use";
+      auto writeData = [&](raw_ostream &os) {
+        moveOut(external, llvm::sys::path::filename(dataPath), os);
+        return llvm::Error::success();
+      };
+      check(files.add(dataPath, writeData, /*sibling=*/path));
+    }
+    check(files.add(path,
+                    [&](raw_ostream &os) { return write(proto, asText, os); }));
+    check(files.commit());
   });
 }
 
 LogicalResult Model::serialize(function_ref<char *(size_t)> allocate) {
-  embedExternalData(*proto);
-  size_t size = proto->ByteSizeLong();
-  if (size > INT32_MAX || !proto->SerializeToArray(allocate(size), size))
+  embedExternalData(state->proto);
+  size_t size = state->proto.ByteSizeLong();
+  if (size > INT32_MAX || !state->proto.SerializeToArray(allocate(size), size))
     return emitError(UnknownLoc::get(context), tooLarge);
   return success();
 }

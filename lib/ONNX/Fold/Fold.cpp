@@ -1,6 +1,8 @@
 //===- Fold.cpp - Folding a whole model -----------------------------------===//
 
+#include "Reporter.h"
 #include "lib/ONNX/Export/Rewriter.h"
+#include "lib/ONNX/Infer.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
@@ -9,47 +11,16 @@ using namespace mlir;
 using namespace mlir::resize;
 
 namespace {
-/// Collects the summaries, and warns of stored shapes that are wrong.
-class Reporter : public FoldListener {
-public:
-  Reporter(onnx::ModelProto &model, const Imported &imported)
-      : imported(imported) {
-    forEachGraph(*model.mutable_graph(), [&](onnx::GraphProto &graph) {
-      llvm::StringMap<const onnx::TypeProto *> types;
-      for (const auto *infos : {&graph.value_info(), &graph.output()})
-        for (const onnx::ValueInfoProto &info : *infos)
-          types[info.name()] = &info.type();
-      for (const onnx::NodeProto &node : graph.node())
-        for (const std::string &output : node.output())
-          stored[&output] = types.lookup(output);
-    });
-  }
-
-  void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) override;
-  void resized(Emitter &, ResizeOp, ArrayRef<AxisGeometry>,
-               const ResizeSummary &summary) override {
-    summaries.push_back(summary);
-  }
-
-  std::vector<ResizeSummary> summaries;
-
-private:
-  const Imported &imported;
-  DenseMap<const std::string *, const onnx::TypeProto *> stored;
-  /// One stale shape makes all that follow it stale.
-  int warningsLeft = 3;
-};
-
 /// Copies the Resize of a given name into a module of its own.
 class Extractor : public FoldListener {
 public:
   Extractor(StringRef name, const Imported &imported)
       : name(name), imported(imported) {}
 
-  void resized(Emitter &e, ResizeOp op, ArrayRef<AxisGeometry> axes,
-               const ResizeSummary &summary) override;
+  void resized(Emitter &e, ResizeOp op, const FoldedResize &found) override;
 
   OwningOpRef<ModuleOp> module;
+  ResizeSummary summary;
   int matches = 0;
 
 private:
@@ -58,33 +29,13 @@ private:
 };
 } // namespace
 
-void Reporter::inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {
-  const onnx::NodeProto *node = imported.nodes.lookup(op);
-  if (!node)
-    return;
-  auto compatible = [](const Dimension &a, const Dimension &b) {
-    return a == b || std::holds_alternative<std::string>(a) ||
-           std::holds_alternative<std::string>(b);
-  };
-  for (auto [name, type] : llvm::zip(node->output(), types)) {
-    const onnx::TypeProto *other = stored.lookup(&name);
-    std::optional<Dimensions> old =
-        other ? getDimensions(*other) : std::nullopt;
-    std::optional<Dimensions> shape = getDimensions(type);
-    if (old && shape && !llvm::equal(*old, *shape, compatible) &&
-        warningsLeft-- > 0)
-      emitWarning(op->getLoc(), "the model stores the shape ")
-          << formatShape(*old) << " for " << quote(name)
-          << "; the computed shape, " << formatShape(*shape) << ", is used";
-  }
-}
-
 void Extractor::resized(Emitter &outer, ResizeOp op,
-                        ArrayRef<AxisGeometry> axes,
-                        const ResizeSummary &summary) {
+                        const FoldedResize &found) {
+  ArrayRef<AxisGeometry> axes = found.axes;
   const onnx::NodeProto &node = *imported.nodes.lookup(op);
   if ((node.name() != name && node.output(0) != name) || ++matches > 1)
     return;
+  summary = found.summary;
   module = ModuleOp::create(op.getLoc());
   Emitter e(op);
   e.setInsertionPointToStart(module->getBody());
@@ -135,27 +86,39 @@ void Extractor::resized(Emitter &outer, ResizeOp op,
   e.create<func::ReturnOp>(e.clone(*op, mapping)->getResults());
 }
 
-static LogicalResult runFolder(Imported &imported,
+static LogicalResult runFolder(const ModelState &state, Imported &imported,
+                               bool isForExport,
                                ArrayRef<FoldListener *> listeners) {
   if (!imported.module)
     return failure();
-  return Folder(*imported.module->getOps<func::FuncOp>().begin(), listeners)
+  return Folder(*imported.module->getOps<func::FuncOp>().begin(),
+                {getOpset(state.proto, ""), isForExport, listeners})
       .run();
 }
 
 std::optional<Model::Folded> Model::fold(StringRef node) const {
-  Imported imported = importModel(context, proto, fractionalCorners);
-  Reporter reporter(*proto, imported);
+  if (int64_t opset = getOpset(state->proto, ""); opset > getLatestOpset()) {
+    emitError(UnknownLoc::get(context), "the model's opset is ")
+        << opset
+        << ", so its operators may have changed; it can be folded, but "
+           "only opsets up to "
+        << getLatestOpset() << " are compiled";
+    return std::nullopt;
+  }
+  Imported imported = importModel(context, state);
+  Reporter reporter(state->proto, imported);
   Extractor extractor(node, imported);
   SmallVector<FoldListener *> listeners = {&reporter};
   if (!node.empty())
     listeners.push_back(&extractor);
-  if (failed(runFolder(imported, listeners)))
+  if (failed(runFolder(*state, imported, /*isForExport=*/false, listeners)))
     return std::nullopt;
   if (node.empty())
-    return Folded{std::move(imported.module), std::move(reporter.summaries)};
+    return Folded{std::move(imported.module), reporter.summaries,
+                  reporter.summaries};
   if (extractor.matches == 1)
-    return Folded{std::move(extractor.module), std::move(reporter.summaries)};
+    return Folded{
+        std::move(extractor.module), reporter.summaries, {extractor.summary}};
 
   auto names =
       llvm::map_range(reporter.summaries, [](const ResizeSummary &summary) {
@@ -168,12 +131,22 @@ std::optional<Model::Folded> Model::fold(StringRef node) const {
   return std::nullopt;
 }
 
+std::optional<std::vector<ResizeSummary>> Model::report() const {
+  Imported imported = importModel(context, state);
+  Reporter reporter(state->proto, imported);
+  if (failed(runFolder(*state, imported, /*isForExport=*/true, &reporter)))
+    return std::nullopt;
+  return std::move(reporter.summaries);
+}
+
 std::optional<std::vector<ResizeSummary>> Model::foldInPlace() {
-  Imported imported = importModel(context, proto, fractionalCorners);
-  Reporter reporter(*proto, imported);
-  ModelRewriter rewriter(*proto, imported);
-  if (failed(runFolder(imported, {&reporter, &rewriter})) ||
+  Imported imported = importModel(context, state);
+  Reporter reporter(state->proto, imported);
+  ModelRewriter rewriter(state->proto, imported);
+  if (failed(runFolder(*state, imported, /*isForExport=*/true,
+                       {&reporter, &rewriter})) ||
       failed(guard(UnknownLoc::get(context), [&] { rewriter.apply(); })))
     return std::nullopt;
+  warnOfSizes(context, state->proto.graph(), reporter.summaries);
   return std::move(reporter.summaries);
 }

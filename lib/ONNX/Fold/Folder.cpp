@@ -1,7 +1,6 @@
 //===- Folder.cpp - Folding shape code and inferring shapes ---------------===//
 
 #include "Folder.h"
-#include "lib/ONNX/Import/Import.h"
 
 #include "resize/Passes.h"
 
@@ -40,74 +39,16 @@ void Folder::replace(Operation *op, ValueRange values) {
   forget(op);
 }
 
-LogicalResult Folder::foldResize(ResizeOp op) {
-  dropEmptyParameters(op);
-  Type element = op.getInput().getType().getElementType();
-  op.getResult().setType(UnrankedTensorType::get(element));
-  if (failed(op.verify()))
-    return failure();
-
-  // Parameters with an entry for each axis show a rank that the input doesn't.
-  Fact input = getFact(op.getInput());
-  bool isRanked = isa<RankedTensorType>(input.type);
-  Tensor entries = getTensor(op.getSizes() ? op.getSizes() : op.getScales());
-  if (!isRanked && !op.getAxes() && entries && entries.size().isConstant() &&
-      entries.size().getInt() <= foldLimit) {
-    input.shape.assign(entries.size().getInt(), unknown());
-    isRanked = true;
-  }
-
-  SmallVector<AxisGeometry> axes;
-  Fact output = {op.getType()};
-  Checker checker(e, Checker::Mode::CompileTimeOnly);
-  if (isRanked) {
-    // An extent that passes through keeps its value, and so its name.
-    Exprs extents = llvm::map_to_vector<4>(input.shape, [&](Expr extent) {
-      return extent.getValue() || extent.isConstant() ? extent.to(Scalar::I64)
-                                                      : extent;
-    });
-    e.dryRun([&] {
-      axes = getGeometry(e, checker, op, extents);
-      output.shape = getOutputShape(axes);
-    });
-    if (failed(checker.report(op)))
-      return failure();
-    output.type = getTensorType(output.shape, element);
-  }
-  setFacts(op, output);
-  if (trials > 0 || listeners.empty())
-    return success();
-
-  ResizeSummary summary = {getNodeName(op.getLoc()).str(),
-                           stringifyMode(op.getMode()).str(),
-                           getDimensions(describe(op.getInput())),
-                           getDimensions(describe(op.getResult())),
-                           {}};
-  if (!isRanked)
-    summary.causes.push_back(getCause(op.getInput()));
-  for (auto [axis, extent] : llvm::enumerate(getFact(op.getResult()).shape)) {
-    if (extent.isConstant())
-      continue;
-    std::string cause = output.shape[axis].getValue()
-                            ? getCause(extent)
-                            : explain(op, axis, input.shape);
-    causes[extent.getValue()] = cause;
-    if (!llvm::is_contained(summary.causes, cause))
-      summary.causes.push_back(cause);
-  }
-  for (FoldListener *listener : listeners)
-    listener->resized(e, op, axes, summary);
-  return success();
-}
-
 bool Folder::shouldScalarize(NodeOp op, ArrayRef<Tensor> operands,
                              const NodeDefinition &definition) {
   auto isSmall = [](ArrayRef<Expr> shape, Scalar type) {
     return (product(shape) <= foldLimit).is(true) && !isComplex(type) &&
            llvm::all_of(shape, [](Expr n) { return n.isConstant(); });
   };
-  // Back ends find quantized weights by these two, so they must stay.
-  if (op.is("QuantizeLinear") || op.is("DequantizeLinear") ||
+  bool isDemanded = llvm::any_of(
+      op.getResults(), [&](Value value) { return demanded.contains(value); });
+  // Back ends find quantized layers by these ops, so only shape code may go.
+  if (!definition.isFoldable() || (isQuantized(op) && !isDemanded) ||
       !llvm::all_of(definition.outputs, [&](const Definition &output) {
         return isSmall(output.shape, output.type);
       }))
@@ -133,9 +74,7 @@ bool Folder::shouldScalarize(NodeOp op, ArrayRef<Tensor> operands,
     allListed &= operand.isListed();
     isShapeCode |= derived.contains(operand.getValue());
   }
-  return (allListed && isShapeCode) ||
-         llvm::any_of(op.getResults(),
-                      [&](Value value) { return demanded.contains(value); });
+  return (allListed && isShapeCode) || isDemanded;
 }
 
 LogicalResult Folder::scalarize(NodeOp op, ArrayRef<Tensor> operands) {
@@ -164,8 +103,8 @@ LogicalResult Folder::scalarize(NodeOp op, ArrayRef<Tensor> operands) {
     return failure();
   setFacts(op, llvm::map_to_vector(
                    values, [&](Value value) { return getFact(value); }));
-  if (trials == 0 && constants.size() == values.size())
-    for (FoldListener *listener : listeners)
+  if (constants.size() == values.size())
+    for (FoldListener *listener : getListeners())
       listener->folded(op, constants);
   replace(op, values);
   return success();
@@ -193,14 +132,22 @@ LogicalResult Folder::foldNode(NodeOp op) {
     inferOpaque(op);
     return success();
   }
+  // Compiled code follows the definition, whatever other runtimes do.
+  if (!options.isForExport && definition.unsupported.empty())
+    definition.certainty = Certainty::Values;
   if (shouldScalarize(op, operands, definition))
     return scalarize(op, operands);
 
   SmallVector<Fact> facts;
-  for (const Definition &output : definition.outputs)
+  for (Definition &output : definition.outputs) {
+    Type element = getModelType(e.getContext(), output.type);
+    if (definition.certainty == Certainty::Ranks)
+      llvm::fill(output.shape, unknown());
     facts.push_back(
-        {getTensorType(output.shape, getModelType(e.getContext(), output.type)),
-         output.shape});
+        definition.certainty == Certainty::Types
+            ? Fact{UnrankedTensorType::get(element)}
+            : Fact{getTensorType(output.shape, element), output.shape});
+  }
   setFacts(op, facts);
   return success();
 }

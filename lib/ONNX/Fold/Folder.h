@@ -10,14 +10,31 @@
 #ifndef RESIZE_LIB_ONNX_FOLD_FOLDER_H
 #define RESIZE_LIB_ONNX_FOLD_FOLDER_H
 
-#include "lib/ONNX/Protos.h"
+#include "Parameters.h"
 
-#include "resize/Dialect/Geometry.h"
 #include "resize/Operators/Operators.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::resize {
+
+class FoldListener;
+
+struct FoldedResize {
+  /// Empty if the rank is unknown.
+  SmallVector<AxisGeometry> axes;
+  /// What to write into the model.
+  ConstantParameters parameters;
+  ResizeSummary summary;
+};
+
+struct FoldOptions {
+  /// The opset that a Resize's parameters are to be written in.
+  int64_t opset = 0;
+  /// Whether other runtimes will compute the sizes, and so must agree on them.
+  bool isForExport = false;
+  ArrayRef<FoldListener *> listeners = {};
+};
 
 /// Hears what is learned about each node, while its op still exists.
 class FoldListener {
@@ -25,19 +42,19 @@ public:
   virtual ~FoldListener() = default;
   /// The outputs' types. A dimension shared with an input has its name.
   virtual void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {}
+  /// ONNX's checker finds other extents than those, which runtimes compute.
+  virtual void contradicted(NodeOp op) {}
   /// All outputs are constant.
   virtual void folded(Operation *op, ArrayRef<DenseElementsAttr> values) {}
   /// An If is replaced by the subgraph of that name.
   virtual void inlined(Operation *op, StringRef branch) {}
-  /// `axes` is empty if the rank is unknown.
-  virtual void resized(Emitter &e, ResizeOp op, ArrayRef<AxisGeometry> axes,
-                       const ResizeSummary &summary) {}
+  virtual void resized(Emitter &e, ResizeOp op, const FoldedResize &found) {}
 };
 
 class Folder {
 public:
-  Folder(func::FuncOp function, ArrayRef<FoldListener *> listeners)
-      : function(function), e(function), listeners(listeners) {}
+  Folder(func::FuncOp function, const FoldOptions &options)
+      : function(function), e(function), options(options) {}
 
   LogicalResult run();
 
@@ -52,18 +69,25 @@ private:
   // Folder.cpp
   void markShapeCode(Operation *root);
   LogicalResult foldBlock(Block &block);
-  LogicalResult foldResize(ResizeOp op);
   LogicalResult foldNode(NodeOp op);
   bool shouldScalarize(NodeOp op, ArrayRef<Tensor> operands,
                        const NodeDefinition &definition);
   LogicalResult scalarize(NodeOp op, ArrayRef<Tensor> operands);
   void replace(Operation *op, ValueRange values);
+  /// None during a trial run.
+  ArrayRef<FoldListener *> getListeners() const {
+    return trials > 0 ? ArrayRef<FoldListener *>() : options.listeners;
+  }
+
+  // FolderResize.cpp
+  LogicalResult foldResize(ResizeOp op);
+  Exprs getEntries(Value parameter);
+  void withholdDisputed(ResizeOp op, const FoldedResize &found, Exprs &shape);
+  void summarize(ResizeOp op, FoldedResize &found);
 
   // FolderOpaque.cpp
   void inferOpaque(NodeOp op);
-  std::vector<onnx::TypeProto> infer(NodeOp op, Exprs &symbols,
-                                     std::optional<int64_t> standIn);
-  void blameInputs(NodeOp op, ArrayRef<Fact> facts);
+  SmallVector<onnx::TypeProto> describeOperands(NodeOp op, Exprs &symbols);
 
   // FolderControlFlow.cpp
   /// The branch that the condition picks, or null if it isn't known.
@@ -72,6 +96,7 @@ private:
   LogicalResult foldRegions(NodeOp op);
   LogicalResult foldLoop(NodeOp op);
   LogicalResult foldScan(NodeOp op, size_t states);
+  LogicalResult foldSequenceMap(NodeOp op);
   LogicalResult foldBody(Region &body, ArrayRef<Fact> arguments);
   void widenCarried(NodeOp op, MutableArrayRef<Fact> arguments);
   Fact join(const Fact &a, const Fact &b);
@@ -85,19 +110,29 @@ private:
   Tensor getTensor(Value value);
   void forget(Operation *op);
   void nameInputs();
-  onnx::TypeProto describe(Value value);
-  std::string getCause(Expr unknown);
-  std::string getCause(Value tensor);
-  std::string explain(ResizeOp op, int64_t axis, ArrayRef<Expr> input);
+  onnx::TypeProto describe(Value value,
+                           const DenseMap<Value, StringRef> &named);
   Expr unknown() { return {e, Value(), Scalar::Index}; }
+
+  // FolderCauses.cpp
+  /// What is unknown: a scalar or a tensor's elements, or a tensor's shape.
+  using Unknown = std::pair<Value, int>;
+  static Unknown valueOf(Value value) { return {value, 0}; }
+  static Unknown shapeOf(Value value) { return {value, 1}; }
+  Cause getCause(Unknown unknown);
+  std::variant<Unknown, Cause> traceValue(Value value);
+  std::variant<Unknown, Cause> traceShape(Value tensor, int64_t axis);
+  std::variant<Unknown, Cause> traceResize(ResizeOp op, int64_t axis);
 
   func::FuncOp function;
   Emitter e;
-  ArrayRef<FoldListener *> listeners;
+  FoldOptions options;
   /// The extents of the ranked values that aren't static.
   DenseMap<Value, Exprs> shapes;
-  /// The input dimension that an extent is, and the reason why it is unknown.
-  DenseMap<Value, std::string> names, causes;
+  /// The input dimension that an extent is: its name, if that stands for this
+  /// extent alone, and the name to show.
+  DenseMap<Value, StringRef> names, labels;
+  DenseMap<Unknown, Cause> causes;
   /// Values that a shape depends on, and values that depend on a shape.
   DenseSet<Value> demanded, derived;
   /// The depth of trial runs, which report nothing.

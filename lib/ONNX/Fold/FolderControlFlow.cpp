@@ -1,4 +1,4 @@
-//===- FolderControlFlow.cpp - Folding in If, Loop and Scan ---------------===//
+//===- FolderControlFlow.cpp - Folding in subgraphs -----------------------===//
 
 #include "Folder.h"
 
@@ -49,9 +49,8 @@ LogicalResult Folder::inlineBranch(NodeOp op, Region &branch) {
                                          block.getOperations());
   setFacts(op, llvm::map_to_vector(
                    outputs, [&](Value output) { return getFact(output); }));
-  if (trials == 0)
-    for (FoldListener *listener : listeners)
-      listener->inlined(op, getSubgraphName(op, branch));
+  for (FoldListener *listener : getListeners())
+    listener->inlined(op, getSubgraphName(op, branch));
   replace(op, outputs);
   return success();
 }
@@ -133,8 +132,8 @@ LogicalResult Folder::foldLoop(NodeOp op) {
                                  {UnrankedTensorType::get(e.getI1Type())}};
   // Exporters declare these two as scalars or as one-element vectors.
   for (unsigned i : {0, 1})
-    if (isa<RankedTensorType>(body.getArgument(i).getType()))
-      arguments[i] = getFact(body.getArgument(i).getType());
+    if (auto type = dyn_cast<RankedTensorType>(body.getArgument(i).getType()))
+      arguments[i] = {type, Exprs(type.getRank(), 1)};
   for (Value initial : op.getInputs().drop_front(2))
     arguments.push_back(getFact(initial));
   widenCarried(op, arguments);
@@ -178,6 +177,39 @@ LogicalResult Folder::foldScan(NodeOp op, size_t states) {
   return success();
 }
 
+/// A sequence's type holds the extents that all its tensors share.
+LogicalResult Folder::foldSequenceMap(NodeOp op) {
+  MLIRContext *context = e.getContext();
+  Region &body = op.getBodies()[0];
+  SmallVector<Fact> arguments;
+  for (auto [input, declared] :
+       llvm::zip_equal(op.getInputs(), body.getArgumentTypes())) {
+    onnx::TypeProto type = exportType(input.getType());
+    Fact &fact = arguments.emplace_back(getFact(input));
+    // Without its type, an input may be a sequence or a tensor.
+    if (type.value_case() == onnx::TypeProto::VALUE_NOT_SET)
+      fact = getFact(declared);
+    else if (type.has_sequence_type() && failed(guard(op.getLoc(), [&] {
+               fact = getFact(
+                   importType(context, type.sequence_type().elem_type()));
+             })))
+      return failure();
+  }
+  if (failed(foldBody(body, arguments)))
+    return failure();
+
+  SmallVector<Fact> results;
+  for (Value output : getOutputs(body)) {
+    onnx::TypeProto element = exportType(output.getType());
+    onnx::TypeProto sequence;
+    if (element.has_tensor_type())
+      *sequence.mutable_sequence_type()->mutable_elem_type() = element;
+    results.push_back({importType(context, sequence)});
+  }
+  setFacts(op, results);
+  return success();
+}
+
 LogicalResult Folder::foldRegions(NodeOp op) {
   Region &first = op.getBodies()[0];
   size_t inputs = op.getNumOperands();
@@ -187,6 +219,8 @@ LogicalResult Folder::foldRegions(NodeOp op) {
     if (op.is("Loop") && inputs >= 2 && results >= inputs - 2 &&
         outputs == results + 1)
       return foldLoop(op);
+    if (op.is("SequenceMap") && outputs == results)
+      return foldSequenceMap(op);
     size_t scans = op.lookupInt("num_scan_inputs", 0);
     if (op.is("Scan") && op.getOpset() >= 9 && scans <= inputs &&
         results >= inputs - scans && outputs == results)

@@ -3,7 +3,6 @@
 #include "Folder.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -44,12 +43,12 @@ void Folder::setFact(Value value, Fact fact) {
 void Folder::setFacts(Operation *op, ArrayRef<Fact> facts) {
   for (auto [result, fact] : llvm::zip_equal(op->getResults(), facts))
     setFact(result, fact);
-  if (trials > 0 || listeners.empty())
+  if (getListeners().empty())
     return;
   SmallVector<onnx::TypeProto> types;
   for (Value result : op->getResults())
-    types.push_back(describe(result));
-  for (FoldListener *listener : listeners)
+    types.push_back(describe(result, names));
+  for (FoldListener *listener : getListeners())
     listener->inferred(op, types);
 }
 
@@ -65,7 +64,8 @@ void Folder::forget(Operation *op) {
   auto drop = [&](ValueRange values) {
     for (Value value : values) {
       shapes.erase(value);
-      causes.erase(value);
+      causes.erase(valueOf(value));
+      causes.erase(shapeOf(value));
       demanded.erase(value);
       derived.erase(value);
     }
@@ -79,85 +79,23 @@ void Folder::nameInputs() {
   llvm::StringMap<Expr> named;
   for (BlockArgument input : function.getArguments()) {
     unsigned number = input.getArgNumber();
-    auto name = function.getArgAttrOfType<StringAttr>(number, nameAttrName);
-    std::string subject =
-        "input " + (name ? quote(name) : std::to_string(number));
-    causes[input] = subject;
     for (auto [axis, extent] : llvm::enumerate(getFact(input).shape)) {
       if (extent.isConstant())
         continue;
-      StringRef symbol = getDimensionName(function, number, axis);
-      names[extent.getValue()] = symbol;
-      causes[extent.getValue()] =
-          "dimension " + std::to_string(axis) +
-          (symbol.empty() ? "" : " (" + quote(symbol) + ")") + " of " + subject;
-      if (!symbol.empty())
-        shapes[input][axis] = named.try_emplace(symbol, extent).first->second;
+      StringRef name = getDimensionName(function, number, axis);
+      names[extent.getValue()] = name;
+      labels[extent.getValue()] = getDimensionLabel(function, number, axis);
+      if (!name.empty())
+        shapes[input][axis] = named.try_emplace(name, extent).first->second;
     }
   }
 }
 
-onnx::TypeProto Folder::describe(Value value) {
+onnx::TypeProto Folder::describe(Value value,
+                                 const DenseMap<Value, StringRef> &named) {
   onnx::TypeProto type = exportType(value.getType());
-  if (!type.has_tensor_type())
-    return type;
   for (auto [axis, extent] : llvm::enumerate(getFact(value).shape))
-    if (std::string name = names.lookup(extent.getValue()); !name.empty())
-      type.mutable_tensor_type()
-          ->mutable_shape()
-          ->mutable_dim(axis)
-          ->set_dim_param(name);
+    if (StringRef name = named.lookup(extent.getValue()); !name.empty())
+      findShape(type)->mutable_dim(axis)->set_dim_param(name.str());
   return type;
-}
-
-/// Why the rank or the elements of a tensor are unknown.
-std::string Folder::getCause(Value tensor) {
-  return getCause(Expr(e, tensor, Scalar::Index));
-}
-
-std::string Folder::getCause(Expr unknown) {
-  // Any one chain of operands that aren't constant leads to a cause.
-  Value value = unknown.getValue();
-  while (!causes.contains(value)) {
-    Operation *op = value.getDefiningOp();
-    auto operands = op ? op->getOperands() : OperandRange(nullptr, 0);
-    auto next = llvm::find_if(operands, [](Value operand) {
-      return !matchPattern(operand, m_Constant());
-    });
-    if (next != operands.end() && !isa<NodeOp, ResizeOp>(op)) {
-      value = *next;
-      continue;
-    }
-    op = op ? op : value.getParentBlock()->getParentOp();
-    auto node = dyn_cast<NodeOp>(op);
-    causes[value] = "node " + quote(getNodeName(op->getLoc())) +
-                    (node ? " of type " + quote(node.getOpType()) : "");
-  }
-  std::string cause = causes[value];
-  return causes[unknown.getValue()] = cause;
-}
-
-/// Why the length that a Resize computes for `axis` is unknown.
-std::string Folder::explain(ResizeOp op, int64_t axis, ArrayRef<Expr> input) {
-  SmallVector<int64_t> listed = getListedAxes(op, input.size());
-  // Under an aspect ratio policy, each listed axis depends on all of them.
-  SmallVector<int64_t> sources = {axis};
-  if (op.getPolicy() != Policy::stretch && llvm::is_contained(listed, axis))
-    sources = listed;
-
-  for (int64_t source : sources) {
-    int64_t entry = llvm::find(listed, source) - listed.begin();
-    for (Value parameter : {Value(op.getSizes()), Value(op.getScales())}) {
-      if (!parameter || entry == int64_t(listed.size()))
-        continue;
-      Tensor tensor = getTensor(parameter);
-      if (!tensor.isListed())
-        return getCause(parameter);
-      if (tensor.size().getInt() > entry && !tensor[entry].isConstant())
-        return getCause(tensor[entry]);
-    }
-    if (input[source].getValue())
-      return getCause(input[source]);
-  }
-  return getCause(op.getInput());
 }

@@ -1,8 +1,7 @@
 //===- Parameters.cpp - Constant parameters for a written Resize ----------===//
 
 #include "Parameters.h"
-
-#include "resize/Dialect/Taps.h"
+#include "OtherRuntimes.h"
 
 #include <cmath>
 
@@ -20,22 +19,10 @@ static bool isStatic(const AxisGeometry &axis) {
          axis.scale.numerator.isConstant();
 }
 
-/// Whether a size says all that the scale does.
-static bool isWhole(const AxisGeometry &axis) {
-  return (axis.input * axis.scale.numerator ==
-          axis.output * axis.scale.denominator)
-      .is(true);
-}
-
-/// Whether a runtime that multiplies in `Float` gets the axis's size.
-template <typename Float>
-static bool givesSize(float scale, const AxisGeometry &axis) {
-  return double(std::floor(Float(axis.input.getInt()) * scale)) ==
-         double(axis.output.getInt());
-}
-
-static bool othersAgree(float scale, const AxisGeometry &axis) {
-  return givesSize<float>(scale, axis) && givesSize<double>(scale, axis);
+/// Whether a runtime that multiplies in `real` gets the axis's size.
+static bool givesSize(Scalar real, float scale, const AxisGeometry &axis) {
+  return scaleLength(real, axis.input, double(scale))
+      .isSame(axis.output.to(Index));
 }
 
 namespace {
@@ -62,33 +49,52 @@ static Fraction getFaceValue(float scale) {
           Expr(int64_t(1) << shift).to(I64)};
 }
 
-/// Whether nearest is known to pick the same samples under another scale.
-static bool picksTheSame(ResizeOp op, const AxisGeometry &axis,
-                         Fraction scale) {
-  constexpr int64_t longestChecked = 1 << 15;
-  AxisGeometry other = axis;
-  other.scale = scale;
-  bool same = axis.output.getInt() <= longestChecked;
-  for (int64_t i = 0; same && i < axis.output.getInt(); ++i)
-    same = getNearestIndex(op, axis, i).isSame(getNearestIndex(op, other, i));
-  return same;
+/// Whether it is nearest, at positions that the scale decides.
+static bool picksByScale(ResizeOp op) {
+  return op.getMode() == Mode::nearest &&
+         op.getCoordinates() != Coordinates::tf_crop_and_resize;
 }
 
+/// Whether the axis's size says all that its scale does.
+static bool isGivenBySize(ResizeOp op, const AxisGeometry &axis) {
+  if (!isStatic(axis))
+    return false;
+  AxisGeometry sized = axis;
+  sized.scale = {axis.output, axis.input};
+  if (isEqual(axis.scale, sized.scale))
+    return true;
+  // An axis whose size doesn't change would become a copy.
+  return picksByScale(op) && !op.getFractionalCorners() &&
+         !axis.output.isSame(axis.input) && !axis.output.is(0) &&
+         picksTheSame(op, axis, sized.scale) &&
+         picksTheSame(op, axis, getFloat32Scale(axis), getFloat32Scale(sized));
+}
+
+/// Whether `scale` can stand for `own`, which a float32 runtime had before.
 static Fit getFit(Emitter &e, ResizeOp op, const AxisGeometry &axis,
-                  float scale, bool isNudged) {
-  if (!(scale > 0) || !givesSize<float>(scale, axis))
+                  float scale, float own) {
+  if (!(scale > 0) || !givesSize(F32, scale, axis))
     return Fit::None;
   Fraction recovered = recoverScale(e, Expr(scale).to(F32), axis.input);
-  auto [p, q] = recovered;
-  if (!(axis.input * p / q).isSame(axis.output))
+  if (!(axis.input * recovered.numerator / recovered.denominator)
+           .isSame(axis.output))
     return Fit::None;
-  bool isExact = (p * axis.scale.denominator).isSame(q * axis.scale.numerator);
-  if (!givesSize<double>(scale, axis))
-    return isExact && !isNudged ? Fit::Float32Only : Fit::None;
-  // A nudge moves the samples that lay exactly on a tie.
-  if (op.getMode() == Mode::nearest &&
-      ((isNudged && !picksTheSame(op, axis, getFaceValue(scale))) ||
-       (!isExact && !picksTheSame(op, axis, recovered))))
+  bool isExact = isEqual(recovered, axis.scale);
+  if (!givesSize(F64, scale, axis))
+    return isExact && scale == own ? Fit::Float32Only : Fit::None;
+
+  // The least change moves a sample that lay on a tie. It also makes a length
+  // of 1, which has a rule of its own, a little more in a runtime that keeps
+  // it.
+  Fraction face = getFaceValue(scale);
+  if (axis.output.is(1) && !isEqual(face, axis.scale) &&
+      llvm::is_contained(
+          {Coordinates::pytorch_half_pixel, Coordinates::tf_crop_and_resize},
+          op.getCoordinates()))
+    return Fit::SameSize;
+  if (picksByScale(op) &&
+      !(picksTheSame(op, axis, face) && picksTheSame(op, axis, recovered) &&
+        picksTheSame(op, axis, own, scale)))
     return Fit::SameSize;
   return isExact ? Fit::Exact : Fit::SameSamples;
 }
@@ -99,8 +105,8 @@ static Candidate findScale(Emitter &e, ResizeOp op, const AxisGeometry &axis,
   Candidate best = {start, Fit::None};
   for (int steps : {0, 1, -1, 2, -2, 3, -3}) {
     auto scale = std::bit_cast<float>(std::bit_cast<uint32_t>(start) + steps);
-    Fit fit = best.fit == Fit::Exact ? Fit::None
-                                     : getFit(e, op, axis, scale, steps != 0);
+    Fit fit =
+        best.fit == Fit::Exact ? Fit::None : getFit(e, op, axis, scale, start);
     if (fit < best.fit)
       best = {scale, fit};
   }
@@ -110,7 +116,7 @@ static Candidate findScale(Emitter &e, ResizeOp op, const AxisGeometry &axis,
 namespace {
 /// Tries the constant forms of one op.
 struct Search {
-  bool useSizes();
+  bool useSizes(bool mayPass = false);
   bool useScales(Fit worst);
 
   Emitter &e;
@@ -124,19 +130,26 @@ struct Search {
 } // namespace
 
 /// Sizes for the static axes; from opset 18, `axes` can leave the others out.
-bool Search::useSizes() {
+/// Before that, with `mayPass`, they are left to shape code.
+bool Search::useSizes(bool mayPass) {
+  SmallVector<int64_t> passed;
   SmallVector<int64_t> kept;
   Exprs sizes;
   for (int64_t index : listed) {
     const AxisGeometry &axis = axes[index];
-    if (axis.output.isConstant() && (op.getSizes() || isWhole(axis))) {
+    if (axis.output.isConstant() &&
+        (op.getSizes() || isGivenBySize(op, axis))) {
       kept.push_back(index);
       sizes.push_back(axis.output);
-    } else if (!axis.copied.is(true) || opset < 18) {
+    } else if (!axis.copied.is(true) || (opset < 18 && !mayPass)) {
       return false;
+    } else if (opset < 18) {
+      kept.push_back(index);
+      sizes.push_back(0);
+      passed.push_back(index);
     }
   }
-  if (kept.empty() || opset < 11 || op.getUpsample())
+  if (kept.empty() || opset < 11 || (!passed.empty() && op.getAxes()))
     return false;
   if (kept.size() < listed.size()) {
     Exprs roi;
@@ -154,6 +167,7 @@ bool Search::useSizes() {
   }
   found.scales = getList(e, F32, {});
   found.sizes = getList(e, I64, sizes);
+  found.passedSizes = passed;
   return true;
 }
 
@@ -172,9 +186,10 @@ bool Search::useScales(Fit worst) {
     float start = (given ? readElement(given, F32, entry)
                          : axis.output.to(F64) / axis.input.to(F64))
                       .getFloat();
-    Candidate best = given && othersAgree(start, axis)
-                         ? Candidate{start, Fit::Exact}
-                         : findScale(e, op, axis, start);
+    Candidate best =
+        given && givesSize(F32, start, axis) && givesSize(F64, start, axis)
+            ? Candidate{start, Fit::Exact}
+            : findScale(e, op, axis, start);
     if (best.fit > worst)
       return false;
     isNudged |= best.scale != start;
@@ -210,7 +225,11 @@ ConstantParameters resize::findConstantParameters(Emitter &e, ResizeOp op,
 
   search.listed = getListedAxes(op, axes.size());
   // Exact scales come first, as more back ends take them than take `axes`.
-  if (!search.useScales(Fit::Exact) && !search.useSizes())
-    search.useScales(op.getScales() ? Fit::SameSize : Fit::Float32Only);
+  if (search.useScales(Fit::Exact) || search.useSizes() ||
+      search.useScales(Fit::SameSamples))
+    return found;
+  // Shape code that is there stays. A scale can't, if it gives another size.
+  if (op.getScales() && !search.useSizes(/*mayPass=*/true))
+    search.useScales(Fit::SameSize);
   return found;
 }

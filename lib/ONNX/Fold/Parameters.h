@@ -15,6 +15,13 @@ struct ConstantParameters {
   DenseElementsAttr roi, scales, sizes;
   /// If not empty, replaces the `axes` attribute.
   SmallVector<int64_t> axes;
+  /// The entries of `sizes` that are 0 here, and must be read from the input's
+  /// shape.
+  SmallVector<int64_t> passedSizes = {};
+
+  bool isComplete() const {
+    return roi && scales && sizes && passedSizes.empty();
+  }
 };
 
 /// The op's own parameters, as far as they are constant.

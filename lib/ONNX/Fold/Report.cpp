@@ -19,6 +19,24 @@ std::string resize::formatShape(const Dimensions &shape) {
                        : llvm::join(llvm::map_range(shape, format), "x");
 }
 
+static std::string describe(const Cause &cause) {
+  return "the first cause is " + cause.subject + ": " + cause.remedy;
+}
+
+std::optional<std::string>
+resize::explainComputedSizes(ArrayRef<ResizeSummary> summaries) {
+  auto isComputed = [](const ResizeSummary &summary) {
+    return summary.obstacle.has_value();
+  };
+  const ResizeSummary *first = llvm::find_if(summaries, isComputed);
+  if (first == summaries.end())
+    return std::nullopt;
+  int64_t others = llvm::count_if(summaries, isComputed) - 1;
+  return "the size of Resize " + quote(first->node) +
+         (others > 0 ? " (and of " + std::to_string(others) + " more)" : "") +
+         " is still computed; " + describe(*first->obstacle);
+}
+
 void resize::printReport(ArrayRef<ResizeSummary> summaries, raw_ostream &os) {
   auto format = [](const std::optional<Dimensions> &shape) {
     return shape ? formatShape(*shape) : "unknown rank";
@@ -28,6 +46,12 @@ void resize::printReport(ArrayRef<ResizeSummary> summaries, raw_ostream &os) {
        << format(summary.input) << " -> " << format(summary.output);
     if (!summary.causes.empty())
       os << ", dynamic because of " << llvm::join(summary.causes, " and ");
+    if (summary.runtimeOutput)
+      os << "; ONNX Runtime makes " << format(summary.runtimeOutput)
+         << " of the original";
+    os << "; parameters are " << (summary.isConstant ? "constant" : "computed");
+    if (summary.obstacle)
+      os << "; " << describe(*summary.obstacle);
     os << "\n";
   }
 }
@@ -48,12 +72,19 @@ static json::Value toJSON(const std::optional<Dimensions> &shape) {
 void resize::printReportAsJSON(ArrayRef<ResizeSummary> summaries,
                                raw_ostream &os) {
   json::Array array;
-  for (const ResizeSummary &summary : summaries)
-    array.push_back(json::Object{{"node", toUTF8(summary.node)},
-                                 {"mode", summary.mode},
-                                 {"input", toJSON(summary.input)},
-                                 {"output", toJSON(summary.output)},
-                                 {"static", summary.causes.empty()},
-                                 {"causes", json::Array(summary.causes)}});
+  for (const ResizeSummary &summary : summaries) {
+    const std::optional<Cause> &cause = summary.obstacle;
+    array.push_back(
+        json::Object{{"node", toUTF8(summary.node)},
+                     {"mode", summary.mode},
+                     {"input", toJSON(summary.input)},
+                     {"output", toJSON(summary.output)},
+                     {"static", summary.causes.empty()},
+                     {"causes", json::Array(summary.causes)},
+                     {"constant", summary.isConstant},
+                     {"cause", cause ? json::Value(cause->subject) : nullptr},
+                     {"remedy", cause ? json::Value(cause->remedy) : nullptr},
+                     {"onnxruntime_output", toJSON(summary.runtimeOutput)}});
+  }
   os << json::Value(std::move(array)) << "\n";
 }

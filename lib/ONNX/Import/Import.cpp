@@ -19,10 +19,8 @@ using onnx::NodeProto;
 namespace {
 class Importer {
 public:
-  Importer(MLIRContext *context, const std::shared_ptr<onnx::ModelProto> &model,
-           bool fractionalCorners)
-      : context(context), b(UnknownLoc::get(context), context), model(model),
-        fractionalCorners(fractionalCorners) {}
+  Importer(MLIRContext *context, const std::shared_ptr<ModelState> &state)
+      : context(context), b(UnknownLoc::get(context), context), state(state) {}
 
   Imported run();
 
@@ -39,13 +37,14 @@ private:
   Value importConstant(const NodeProto &node);
   Value importSparse(const onnx::SparseTensorProto &sparse);
   Operation *importOpaque(NodeProto &node, ArrayRef<Value> inputs);
+  Type importStoredType(onnx::TypeProto type);
+  void nameArguments(func::FuncOp main);
   void define(StringRef name, Value value);
   Value lookup(StringRef name);
 
   MLIRContext *context;
   ImplicitLocOpBuilder b;
-  std::shared_ptr<onnx::ModelProto> model;
-  bool fractionalCorners;
+  std::shared_ptr<ModelState> state;
   std::deque<Scope> scopes;
   Imported result;
 };
@@ -66,16 +65,37 @@ Value Importer::lookup(StringRef name) {
   throw ModelError(quote(name) + " is used, but nothing defines it");
 }
 
+/// A stored shape was seen for some input. Its extents hold for every input
+/// only if the file allows no other.
+Type Importer::importStoredType(onnx::TypeProto type) {
+  const StoredInputs &inputs = state->storedInputs;
+  onnx::TensorShapeProto *shape = findShape(type);
+  if (!shape)
+    return importType(context, type);
+  for (auto [axis, dim] : llvm::enumerate(*shape->mutable_dim())) {
+    int64_t extent = dim.dim_value();
+    if (axis == 0 && !inputs.hasFixedBatch) {
+      const auto *batch = llvm::find_if(inputs.pinnedBatches, [&](auto &pin) {
+        return pin.second == extent ||
+               (pin.first == dim.dim_param() && !isPlaceholder(pin.first));
+      });
+      extent = batch == inputs.pinnedBatches.end() ? 0 : batch->second;
+    }
+    dim.Clear();
+    if (inputs.areFixed && extent > 0)
+      dim.set_dim_value(extent);
+  }
+  return importType(context, type);
+}
+
 Value Importer::importSparse(const onnx::SparseTensorProto &sparse) {
-  if (ElementsAttr dense = importSparseTensor(context, sparse))
-    return b.create<arith::ConstantOp>(dense);
+  if (ElementsAttr numbers = importSparseTensor(context, sparse))
+    return b.create<arith::ConstantOp>(numbers);
   NodeProto node;
   node.set_op_type("Constant");
   node.add_output();
-  AttributeProto &attr = *node.add_attribute();
-  attr.set_name("sparse_value");
-  attr.set_type(AttributeProto::SPARSE_TENSOR);
-  *attr.mutable_sparse_tensor() = sparse;
+  *setAttribute(node, "sparse_value", AttributeProto::SPARSE_TENSOR)
+       .mutable_sparse_tensor() = sparse;
   return importOpaque(node, {})->getResult(0);
 }
 
@@ -86,7 +106,7 @@ Value Importer::importConstant(const NodeProto &node) {
   if (attr.has_sparse_tensor())
     return importSparse(attr.sparse_tensor());
   if (attr.has_t())
-    return b.create<arith::ConstantOp>(importTensor(context, attr.t(), model));
+    return b.create<arith::ConstantOp>(importTensor(context, attr.t(), state));
 
   onnx::TensorProto tensor;
   tensor.set_name(node.output(0));
@@ -128,18 +148,18 @@ Operation *Importer::importOpaque(NodeProto &node, ArrayRef<Value> inputs) {
     if (attr.has_g() || attr.graphs_size() > 0)
       subgraphs.append(attr.has_g() + attr.graphs_size(), attr.name());
     else
-      attrs.set(attr.name(), importAttribute(context, attr, model));
+      attrs.set(attr.name(), importAttribute(context, attr, state));
   }
 
   // Stored types can be stale, so they count only where nothing else is known.
   SmallVector<Type> types;
   for (const std::string &output : node.output()) {
     const onnx::TypeProto *stored = scopes.back().storedTypes.lookup(output);
-    types.push_back(stored ? importType(context, *stored)
+    types.push_back(stored ? importStoredType(*stored)
                            : getUnknownType(context));
   }
   auto op = b.create<NodeOp>(
-      types, operands, node.op_type(), getOpset(*model, node.domain()),
+      types, operands, node.op_type(), getOpset(state->proto, node.domain()),
       isStandard(node) ? nullptr : b.getStringAttr(node.domain()),
       attrs.empty() ? nullptr : attrs.getDictionary(context),
       subgraphs.empty() ? nullptr : b.getStrArrayAttr(subgraphs),
@@ -156,7 +176,8 @@ Operation *Importer::importOpaque(NodeProto &node, ArrayRef<Value> inputs) {
   std::vector<onnx::TypeProto> inferred;
   try {
     inferred =
-        inferTypes(op, llvm::map_to_vector(op.getOperandTypes(), exportType));
+        inferTypes(op, llvm::map_to_vector(op.getOperandTypes(), exportType))
+            .types;
   } catch (const std::exception &) {
     // Folding sees more, and reports the fault if there still is one.
     inferred.resize(types.size());
@@ -178,8 +199,8 @@ void Importer::importNode(NodeProto &node) {
 
   Operation *op = nullptr;
   if (isResize(node)) {
-    ResizeOp resize =
-        importResize(b, node, getOpset(*model, ""), inputs, fractionalCorners);
+    ResizeOp resize = importResize(b, node, getOpset(state->proto, ""), inputs,
+                                   state->fractionalCorners);
     if (failed(resize.verify()))
       throw Reported();
     if (RankedTensorType type = inferResultType(resize))
@@ -203,16 +224,17 @@ SmallVector<Value> Importer::importGraph(GraphProto &graph, Block &block) {
   b.setLoc(b.getUnknownLoc());
   for (const onnx::TensorProto &tensor : graph.initializer())
     define(tensor.name(),
-           b.create<arith::ConstantOp>(importTensor(context, tensor, model)));
+           b.create<arith::ConstantOp>(importTensor(context, tensor, state)));
   for (const onnx::SparseTensorProto &sparse : graph.sparse_initializer())
     define(sparse.values().name(), importSparse(sparse));
   for (const onnx::ValueInfoProto &input : graph.input()) {
     Value known = scope.values.lookup(input.name());
     if (!known || isa<BlockArgument>(known))
-      define(
-          input.name(),
-          block.addArgument(importType(context, input.type()),
-                            getInputLocation(b.getStringAttr(input.name()))));
+      define(input.name(),
+             block.addArgument(
+                 scopes.size() == 1 ? importType(context, input.type())
+                                    : importStoredType(input.type()),
+                 getInputLocation(b.getStringAttr(input.name()))));
   }
   for (NodeProto &node : *graph.mutable_node())
     importNode(node);
@@ -225,8 +247,40 @@ SmallVector<Value> Importer::importGraph(GraphProto &graph, Block &block) {
   return outputs;
 }
 
+/// Exporters give one name to extents that differ, so a name that is repeated
+/// means an equal extent only for the batch. Elsewhere it is just a label.
+void Importer::nameArguments(func::FuncOp main) {
+  llvm::StringMap<SmallVector<std::string>> labels;
+  llvm::StringMap<int> uses;
+  for (const onnx::ValueInfoProto &input : state->proto.graph().input()) {
+    for (const Dimension &dimension :
+         getDimensions(input.type()).value_or(Dimensions())) {
+      const auto *text = std::get_if<std::string>(&dimension);
+      ++uses[labels[input.name()].emplace_back(text ? *text : "")];
+    }
+  }
+  SmallVector<DictionaryAttr> attrs;
+  for (BlockArgument argument : main.getArguments()) {
+    StringRef name = getNodeName(argument.getLoc());
+    auto given = llvm::to_vector_of<StringRef>(labels[name]);
+    SmallVector<StringRef> trusted;
+    for (auto [axis, label] : llvm::enumerate(given))
+      trusted.push_back(!isPlaceholder(label) && (axis == 0 || uses[label] == 1)
+                            ? label
+                            : "");
+    NamedAttrList list;
+    list.set(nameAttrName, b.getStringAttr(name));
+    if (!llvm::all_of(trusted, std::mem_fn(&StringRef::empty)))
+      list.set(dimsAttrName, b.getStrArrayAttr(trusted));
+    if (given != trusted)
+      list.set(labelsAttrName, b.getStrArrayAttr(given));
+    attrs.push_back(list.getDictionary(context));
+  }
+  main.setAllArgAttrs(attrs);
+}
+
 void Importer::importMain(ModuleOp module) {
-  GraphProto &graph = *model->mutable_graph();
+  GraphProto &graph = *state->proto.mutable_graph();
   b.setInsertionPointToStart(module.getBody());
   auto main = b.create<func::FuncOp>("main", b.getFunctionType({}, {}));
   Block &body = *main.addEntryBlock();
@@ -235,26 +289,8 @@ void Importer::importMain(ModuleOp module) {
   main.setType(b.getFunctionType(body.getArgumentTypes(),
                                  ValueRange(outputs).getTypes()));
 
-  llvm::StringMap<const onnx::TypeProto *> inputTypes;
-  for (const onnx::ValueInfoProto &input : graph.input())
-    inputTypes[input.name()] = &input.type();
+  nameArguments(main);
   SmallVector<DictionaryAttr> attrs;
-  for (BlockArgument argument : body.getArguments()) {
-    StringRef name = getNodeName(argument.getLoc());
-    NamedAttrList list;
-    list.set(nameAttrName, b.getStringAttr(name));
-    SmallVector<StringRef> names;
-    Dimensions shape = getDimensions(*inputTypes[name]).value_or(Dimensions());
-    for (const Dimension &dimension : shape) {
-      const auto *text = std::get_if<std::string>(&dimension);
-      names.push_back(text ? StringRef(*text) : "");
-    }
-    if (!llvm::all_of(names, std::mem_fn(&StringRef::empty)))
-      list.set(dimsAttrName, b.getStrArrayAttr(names));
-    attrs.push_back(list.getDictionary(context));
-  }
-  main.setAllArgAttrs(attrs);
-  attrs.clear();
   for (const onnx::ValueInfoProto &output : graph.output())
     attrs.push_back(b.getDictionaryAttr(
         b.getNamedAttr(nameAttrName, b.getStringAttr(output.name()))));
@@ -276,11 +312,10 @@ Imported Importer::run() {
 }
 
 Imported resize::importModel(MLIRContext *context,
-                             const std::shared_ptr<onnx::ModelProto> &model,
-                             bool fractionalCorners) {
-  return Importer(context, model, fractionalCorners).run();
+                             const std::shared_ptr<ModelState> &state) {
+  return Importer(context, state).run();
 }
 
 OwningOpRef<ModuleOp> Model::import() const {
-  return importModel(context, proto, fractionalCorners).module;
+  return importModel(context, state).module;
 }

@@ -3,6 +3,7 @@
 #ifndef RESIZE_LIB_ONNX_IMPORT_IMPORT_H
 #define RESIZE_LIB_ONNX_IMPORT_IMPORT_H
 
+#include "lib/ONNX/ModelState.h"
 #include "lib/ONNX/Protos.h"
 
 namespace mlir::resize {
@@ -15,8 +16,10 @@ struct Imported {
 };
 
 Imported importModel(MLIRContext *context,
-                     const std::shared_ptr<onnx::ModelProto> &model,
-                     bool fractionalCorners);
+                     const std::shared_ptr<ModelState> &state);
+
+/// The attributes that scale the last two axes in Upsample before opset 7.
+constexpr StringLiteral planeScaleNames[] = {"height_scale", "width_scale"};
 
 /// Builds the op for a Resize or Upsample of any opset. An omitted input is
 /// null. The result is unranked.

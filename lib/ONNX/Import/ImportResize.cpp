@@ -75,23 +75,44 @@ static bool readAttribute(const AttributeProto &attr, ResizeOp op) {
   return true;
 }
 
+static void setScales(ResizeOp op, ArrayRef<float> scales) {
+  OpBuilder b(op);
+  auto type = RankedTensorType::get(scales.size(), b.getF32Type());
+  op.getScalesMutable().assign(b.create<arith::ConstantOp>(
+      op.getLoc(), DenseElementsAttr::get(type, scales)));
+}
+
 /// The same for Resize-10 and Upsample.
 static bool readEarlyAttribute(const AttributeProto &attr, ResizeOp op,
                                int64_t opset) {
   if (attr.name() == "mode") {
-    op.setMode(readEnum(attr, Mode::linear));
+    op.setMode(opset < 7 && attr.s() == "bilinear"
+                   ? Mode::linear
+                   : readEnum(attr, Mode::linear));
     return true;
   }
+  if (opset < 7)
+    return llvm::is_contained(planeScaleNames, attr.name());
   if (attr.name() != "scales" || opset >= 9)
     return false;
   requireKind(attr, AttributeProto::FLOATS);
-  OpBuilder b(op);
-  auto type = RankedTensorType::get(attr.floats_size(), b.getF32Type());
-  op.getScalesMutable().assign(b.create<arith::ConstantOp>(
-      op.getLoc(),
-      DenseElementsAttr::get(
-          type, ArrayRef(attr.floats().data(), type.getNumElements()))));
+  setScales(op, llvm::to_vector(attr.floats()));
   return true;
+}
+
+/// Before opset 7, Upsample takes NCHW, and has an attribute for each scale.
+static void readPlaneScales(const onnx::NodeProto &node, ResizeOp op) {
+  SmallVector<float> scales = {1, 1};
+  for (StringRef name : planeScaleNames) {
+    auto attr = llvm::find_if(node.attribute(), [&](const AttributeProto &x) {
+      return x.name() == name;
+    });
+    if (attr == node.attribute().end())
+      throw ModelError("Upsample before opset 7 needs the attribute " +
+                       quote(name));
+    scales.push_back(readFloat(*attr).convertToFloat());
+  }
+  setScales(op, scales);
 }
 
 void resize::dropEmptyParameters(ResizeOp op) {
@@ -113,7 +134,7 @@ ResizeOp resize::importResize(ImplicitLocOpBuilder &b,
   bool isUpsample = node.op_type() == "Upsample";
   bool isEarly = isUpsample || opset < 11;
   std::string subject = node.op_type() + " at opset " + std::to_string(opset);
-  if (opset < (isUpsample ? 7 : 10))
+  if (opset < (isUpsample ? 1 : 10))
     throw ModelError(subject + " isn't supported; export at opset 11 or later");
   size_t most = !isEarly ? 4 : opset < 9 ? 1 : 2;
   if (inputs.empty() || !inputs[0] || inputs.size() > most ||
@@ -141,6 +162,8 @@ ResizeOp resize::importResize(ImplicitLocOpBuilder &b,
     if (!(isEarly ? readEarlyAttribute(attr, op, opset)
                   : readAttribute(attr, op)))
       throw ModelError(subject + " has no attribute " + quote(attr.name()));
+  if (opset < 7)
+    readPlaneScales(node, op);
 
   op.setFractionalCorners(fractionalCorners &&
                           op.getCoordinates() == Coordinates::align_corners);

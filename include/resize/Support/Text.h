@@ -1,7 +1,7 @@
 //===- Text.h - Text from a model, in messages ----------------------------===//
 
-#ifndef RESIZE_DIALECT_TEXT_H
-#define RESIZE_DIALECT_TEXT_H
+#ifndef RESIZE_SUPPORT_TEXT_H
+#define RESIZE_SUPPORT_TEXT_H
 
 #include "mlir/Support/LLVM.h"
 
@@ -20,4 +20,4 @@ std::string quote(StringRef text);
 
 } // namespace mlir::resize
 
-#endif // RESIZE_DIALECT_TEXT_H
+#endif // RESIZE_SUPPORT_TEXT_H

@@ -1,6 +1,6 @@
 //===- Text.cpp - Text from a model, in messages --------------------------===//
 
-#include "resize/Dialect/Text.h"
+#include "resize/Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"

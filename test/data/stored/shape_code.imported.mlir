@@ -1,0 +1,15 @@
+#loc1 = loc("input")
+#loc5 = loc("x"(#loc1))
+module {
+  func.func @main(%arg0: tensor<?x1x?x?xf32> {onnx.dims = ["N", "", "H", "W"], onnx.name = "x"} loc("x"(#loc1))) -> (tensor<?x?x?x?xf32> {onnx.name = "y"}) {
+    %cst = arith.constant dense<[1, 1, 2, 2]> : tensor<4xi64> loc(#loc)
+    %0 = resize.onnx "Shape"(%arg0) opset 19 : (tensor<?x1x?x?xf32>) -> tensor<4xi64> loc(#loc2)
+    %1 = resize.onnx "Mul"(%0, %cst) opset 19 : (tensor<4xi64>, tensor<4xi64>) -> tensor<4xi64> loc(#loc3)
+    %2 = resize.resize linear %arg0 sizes(%1 : tensor<4xi64>) : tensor<?x1x?x?xf32> -> tensor<?x?x?x?xf32> loc(#loc4)
+    return %2 : tensor<?x?x?x?xf32> loc(#loc)
+  } loc(#loc)
+} loc(#loc)
+#loc = loc(unknown)
+#loc2 = loc("s")
+#loc3 = loc("sizes")
+#loc4 = loc("up")
