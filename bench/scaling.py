@@ -6,6 +6,7 @@ from statistics import median
 from time import perf_counter
 
 import numpy as np
+from onnx.helper import make_node
 
 import resize_mlir as rm
 import support
@@ -14,8 +15,10 @@ from bench.job import Graph, Job, Workload, aligned_feeds
 from bench.jobs import case_of, enlarged, resize_job
 from bench.race import QUICK
 from bench.timing import burst
+from support.builder import make_model, value_info
 
 FACTOR = 10
+CHAINS = (1000, 4000, 16000)
 TINY = Workload("tiny", "", "float32", (1, 1, 2, 2), (1, 1, 4, 4), {"mode": "linear"})
 
 
@@ -71,3 +74,22 @@ def measure(workload: Workload, enlarge: bool = True) -> Scaling:
         return Scaling(workload.name, static, dynamic, None)
     large = resize_job(enlarged(workload, FACTOR))
     return Scaling(workload.name, static, dynamic, _cost(large, large.graph))
+
+
+def compile_chain(length: int) -> float:
+    """Seconds to compile a Resize and `length` pointwise ops after it."""
+    steps = [("Add", ["c"]), ("Relu", []), ("Mul", ["c"]), ("Sub", ["t0"])]
+    nodes = [make_node("Resize", ["x", "", "scales"], ["t0"], mode="linear")]
+    for i in range(length):
+        op, others = steps[i % len(steps)]
+        nodes.append(make_node(op, [f"t{i}", *others], [f"t{i + 1}"]))
+    model = make_model(
+        nodes,
+        [value_info("x", "float32", [1, 3, 32, 32])],
+        [value_info(f"t{length}", "float32", [None] * 4)],
+        {"scales": np.float32([1, 1, 2, 2]), "c": np.float32([[[1]], [[2]], [[3]]])},
+        opset=19,
+    )
+    start = perf_counter()
+    rm.compile(model, threads=1)
+    return perf_counter() - start

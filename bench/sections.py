@@ -129,6 +129,9 @@ def compilation(run: Run) -> None:
     run.report.add("## Compiling and scaling, 1 thread", tables.tiny_call(tiny))
     if scalings:
         run.report.add(tables.compile_times(scalings), tables.element_times(scalings))
+    chains = {length: scaling.compile_chain(length) for length in scaling.CHAINS}
+    run.report.data["chains"] = chains
+    run.report.add(tables.chain_times(chains))
 
 
 def fold(run: Run) -> None:

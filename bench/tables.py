@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import geometric_mean
 from typing import TYPE_CHECKING
 
@@ -119,6 +119,13 @@ def tiny_call(tiny: Scaling) -> str:
         f"A call on a 2×2 tensor takes {_microseconds(tiny.static.call)} µs, or "
         f"{_microseconds(tiny.dynamic.call)} µs with run-time shapes. The first "
         f"compilation in a process takes {tiny.static.compile:.3f} s."
+    )
+
+
+def chain_times(seconds: Mapping[int, float]) -> str:
+    return _table(
+        ["Pointwise ops in a chain", "Seconds to compile", "µs per op"],
+        ([str(n), f"{s:.3f}", _microseconds(s / n)] for n, s in seconds.items()),
     )
 
 

@@ -224,28 +224,27 @@ void Fuser::fuse(GenericOp generic) {
     claim(generic, read, /*trustGuards=*/true);
 
   // A producer has been through here already, so one round is enough.
-  bool changed = false;
+  SetVector<Value> producers;
   for (ExtractOp read : getReads(generic)) {
     if (!shouldInline(generic, read))
       continue;
-    Value producer = read.getTensor();
+    producers.insert(read.getTensor());
     inlineRead(e, read);
-    changed = true;
+  }
+  if (producers.empty())
+    return;
+  for (Value producer : producers) {
+    // A copy of a read ends the claim of the original.
+    for (ExtractOp read : getReads(producer.getDefiningOp()))
+      read->removeAttr(fusedAttrName);
     eraseIfUnused(producer);
   }
-  if (!changed)
-    return;
 
   IRRewriter rewriter(e.getContext());
   DominanceInfo dominance;
   eliminateCommonSubExpressions(rewriter, dominance, generic);
-  for (ExtractOp read : getReads(generic)) {
-    // A copy of a read ends the claim of the original.
-    if (!read.getTensor().hasOneUse())
-      for (Operation *user : read.getTensor().getUsers())
-        user->removeAttr(fusedAttrName);
+  for (ExtractOp read : getReads(generic))
     claim(generic, read, /*trustGuards=*/false);
-  }
 }
 
 /// If the input is read transposed, or with an untouched axis reversed, does

@@ -100,7 +100,8 @@ def test_size_that_runtimes_disagree_on_stays_computed(rng):
 def test_tie_under_an_aspect_ratio_policy_is_left_to_the_runtime(rng):
     model = parse("""
         g (float[1,1,22,11] x) => (float[?,?,?,?] y) <int64[2] box = {13, 99}> {
-          fit = Resize<axes = [2, 3], keep_aspect_ratio_policy = "not_larger">(x, , , box)
+          fit = Resize<axes = [2, 3],
+                       keep_aspect_ratio_policy = "not_larger">(x, , , box)
           s = Shape(fit)
           y = Resize(x, , , s)
         }""")

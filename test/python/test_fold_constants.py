@@ -37,8 +37,10 @@ def with_table(graph, table):
 @pytest.mark.parametrize("is_input", [False, True])
 def test_position_embedding(is_input, rng):
     graph = f"""
-        g (float[N,96,H,W] x{", float[1,197,96] table" * is_input}) => (float[N,96,?,?] y)
-        <int64[1] one = {{1}}, int64[1] end = {{999}}, int64[4] grid = {{1, 14, 14, 96}}> {{
+        g (float[N,96,H,W] x{", float[1,197,96] table" * is_input})
+            => (float[N,96,?,?] y)
+        <int64[1] one = {{1}}, int64[1] end = {{999}},
+         int64[4] grid = {{1, 14, 14, 96}}> {{
           patches = Slice(table, one, end, one)
           square = Reshape(patches, grid)
           planes = Transpose<perm = [0, 3, 1, 2]>(square)
@@ -80,7 +82,8 @@ def test_resize_of_a_resize():
 )
 def test_what_stays_a_resize(length, attributes, parameters):
     graph = f"""g () => (float[?] y)
-        <int64[1] huge = {{{2**24}}}, int64[1] two = {{2}}, float[1] slight = {{1.2}}> {{
+        <int64[1] huge = {{{2**24}}}, int64[1] two = {{2}},
+         float[1] slight = {{1.2}}> {{
           y = Resize{attributes}(table, {parameters})
         }}"""
     model = with_table(graph, np.arange(length, dtype=np.float32))

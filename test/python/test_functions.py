@@ -51,7 +51,9 @@ def test_default_in_a_subgraph():
           top = ReduceMax<keepdims = 0>(a)
           positive = Cast<to = 9>(top)
           b = If(positive) <
-            then_branch = p () => (float[?,?] x) { x = LeakyRelu<alpha: float = @slope>(a) },
+            then_branch = p () => (float[?,?] x) {
+              x = LeakyRelu<alpha: float = @slope>(a)
+            },
             else_branch = q () => (float[?,?] x) { x = Neg(a) }>
         }""",
     )

@@ -166,7 +166,8 @@ def test_input_too_many_is_refused():
 @pytest.mark.parametrize("lengths", ["{7, 10}", "{20, 27}", "{11, 29}"])
 def test_centre_crop_pad(extents, lengths, target, rng):
     model = parse(f"""
-        g (float[{extents}] x) => (y) <float[3] k = {{1, 2, 2}}, int64[2] to = {lengths}> {{
+        g (float[{extents}] x) => (y)
+        <float[3] k = {{1, 2, 2}}, int64[2] to = {lengths}> {{
           up = Resize(x, , k)
           y = CenterCropPad<axes = [-2, 2]>(up, to)
         }}""")
@@ -217,7 +218,8 @@ QUANTISED_SHAPE_CODE = """
       real = Cast<to = 1>(plane)
       q = QuantizeLinear(real, step, zero)
       r = com.microsoft.{op}(q, step, zero, other, fine, zero, step, zero)
-      all = com.microsoft.QLinearConcat<axis = 0>(fine, zero, ones, step, zero, r, step, zero)
+      all = com.microsoft.QLinearConcat<axis = 0>(
+          fine, zero, ones, step, zero, r, step, zero)
       scales = com.microsoft.DequantizeLinear(all, fine, zero)
       y = Resize(x, , scales)
     }}"""
