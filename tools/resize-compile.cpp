@@ -136,8 +136,10 @@ static LogicalResult review(Session &session, ArrayRef<ResizeSummary> all,
       printReportAsJSON(all, os);
     return llvm::Error::success();
   };
-  if (failed(check(session, output == "-" ? print(llvm::errs())
-                                          : writeFile("-", print))))
+  bool isTaken =
+      output == "-" || llvm::sys::fs::equivalent(output, "/proc/self/fd/1");
+  if (failed(check(session,
+                   isTaken ? print(llvm::errs()) : writeFile("-", print))))
     return failure();
   if (std::optional<std::string> reason = explainComputedSizes(kept);
       reason && requireStatic)

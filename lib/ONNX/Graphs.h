@@ -96,6 +96,9 @@ bool isPlaceholder(StringRef name);
 /// Nothing unless it is a tensor type of known rank.
 std::optional<Dimensions> getDimensions(const onnx::TypeProto &type);
 
+/// Whether it is a tensor type whose extents are all known.
+bool isStatic(const onnx::TypeProto &type);
+
 /// Removes the elements that `unwanted` picks, keeping the others' addresses.
 template <typename T, typename Fn>
 void eraseIf(google::protobuf::RepeatedPtrField<T> &field, Fn unwanted) {

@@ -18,14 +18,18 @@ static int64_t countElements(NodeOp op, unsigned i) {
 
 static bool fitsInputs(StringRef equation, NodeOp einsum) {
   SmallVector<StringRef> terms;
-  equation.split("->").first.split(terms, ',');
+  auto [left, right] = equation.split("->");
+  left.split(terms, ',');
   SmallVector<int64_t> ellipses;
   for (auto [term, type] : llvm::zip(terms, einsum.getOperandTypes()))
     if (auto ranked = dyn_cast<RankedTensorType>(type);
         ranked && term.contains('.'))
       ellipses.push_back(ranked.getRank() -
                          llvm::count_if(term, llvm::isAlpha));
-  return terms.size() == einsum.getNumOperands() && llvm::all_equal(ellipses);
+  return terms.size() == einsum.getNumOperands() && llvm::all_equal(ellipses) &&
+         llvm::all_of(right, [&](char c) {
+           return !llvm::isAlpha(c) || left.contains(c);
+         });
 }
 
 /// Refuses the invalid nodes on which libonnx's inference crashes or hangs.
@@ -65,9 +69,9 @@ static void checkWhatLibonnxTrusts(NodeOp op) {
             "split must be positive");
   }
   if (auto equation = op.lookup<StringAttr>("equation"); op.is("Einsum"))
-    require(
-        equation && fitsInputs(equation, op),
-        "the equation needs a term for each input, and ellipses of one length");
+    require(equation && fitsInputs(equation, op),
+            "the equation needs a term for each input, ellipses of one length, "
+            "and no new letter in its output");
 }
 
 const onnx::OpSchema *resize::findSchema(StringRef domain, StringRef type,

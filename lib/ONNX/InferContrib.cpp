@@ -244,11 +244,12 @@ static ContribRules getRules() {
   // These lie in the standard domain, though libonnx has no rule for them, or
   // none at the opsets where ONNX Runtime uses them.
   for (StringRef type :
-       {"LayerNormalization", "SimplifiedLayerNormalization",
-        "GroupNormalization", "MeanVarianceNormalization", "ThresholdedRelu",
+       {"GroupNormalization", "MeanVarianceNormalization", "ThresholdedRelu",
         "Affine", "ImageScaler", "Scale", "ScaledTanh", "ParametricSoftplus",
         "MemcpyFromHost", "MemcpyToHost"})
     rules[type] = same;
+  for (StringRef type : {"LayerNormalization", "SimplifiedLayerNormalization"})
+    rules[type] = typedBy(1, same);
   add({"SkipLayerNormalization", "SkipSimplifiedLayerNormalization"},
       inferSkipNormalization);
   add({"EmbedLayerNormalization"}, [](NodeOp, Inputs inputs) {

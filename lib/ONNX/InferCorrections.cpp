@@ -229,6 +229,14 @@ void resize::correctExtents(NodeOp op, StringRef type,
     correctEinsum(op, inputs, outputs[0]);
   else if (type == "Squeeze" && maySqueezeAll(op, inputs))
     outputs[0].mutable_tensor_type()->clear_shape();
+  // Given `split`, ONNX Runtime heeds `keepdims` and the specification doesn't.
+  else if (type == "SplitToSequence" && !op.lookupInt("keepdims", 1) &&
+           inputs.size() > 1 && inputs[1].has_tensor_type())
+    outputs[0]
+        .mutable_sequence_type()
+        ->mutable_elem_type()
+        ->mutable_tensor_type()
+        ->clear_shape();
   // Only newer runtimes take these two for the inverse of a real transform.
   else if (type == "DFT" && op.lookupInt("inverse", 0) &&
            op.lookupInt("onesided", 0))

@@ -46,6 +46,12 @@ Type resize::getUnknownType(MLIRContext *context) {
   return UnrankedTensorType::get(OnnxType::get(context, "undefined"));
 }
 
+Type resize::dropShape(Type type) {
+  auto tensor = dyn_cast<TensorType>(type);
+  return tensor ? UnrankedTensorType::get(tensor.getElementType())
+                : getUnknownType(type.getContext());
+}
+
 /// MLIR counts a static type's elements in an int64.
 static int64_t countElements(ArrayRef<int64_t> shape) {
   // Each node can double a rank, so a small file could fill memory.

@@ -13,6 +13,9 @@ namespace mlir::resize {
 /// A tensor of unknown rank and element type.
 Type getUnknownType(MLIRContext *context);
 
+/// What remains of a type without its rank and extents.
+Type dropShape(Type type);
+
 Type importType(MLIRContext *context, const onnx::TypeProto &type);
 onnx::TypeProto exportType(Type type);
 

@@ -133,7 +133,10 @@ static void defineClip(Node &node) {
     if (auto attr = node.get<FloatAttr>(name))
       return Expr(attr.getValueAsDouble()).to(type);
     if (isFloat(type))
-      return getGreatestFinite(type) * sign;
+      return getGreatestFinite(type == F64 && node.op.getOpset() < 11 ? F32
+                                                                      : type)
+                 .to(type) *
+             sign;
     return std::nullopt;
   };
   std::optional<Expr> least = getDefault("min", -1);

@@ -94,6 +94,11 @@ llvm::Error OutputFiles::add(StringRef path, Writer write, StringRef sibling) {
   if (llvm::any_of(drafts,
                    [&](Draft &other) { return other.target == target; }))
     return refuse(path, "another output goes to the same file");
+  // A blob is named after its contents, and other revisions link to it.
+  if (fs::is_symlink_file(path) &&
+      llvm::sys::path::parent_path(target).ends_with("/blobs"))
+    return refuse(path,
+                  "it is a link into a download cache; choose another name");
   if (fs::is_directory(target))
     return refuse(path, "it is a folder");
   // Renaming would get past a file's own protection.

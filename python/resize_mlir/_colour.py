@@ -9,6 +9,8 @@ from PIL import Image, ImageCms, PngImagePlugin
 from ._native import Error
 
 _FORMATS_WITH_PROFILES = ("AVIF", "JPEG", "MPO", "PNG", "TIFF", "WEBP")
+# Its gamma, and the x and y of white, red, green and blue.
+_SRGB = (1 / 2.2, 0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06)
 _SPACES = {b"GRAY": "L", b"RGB ": "RGB", b"CMYK": "CMYK"}
 
 
@@ -57,13 +59,27 @@ def _get_png_chunks(info: dict[str, Any]) -> PngImagePlugin.PngInfo:
     return chunks
 
 
+def _is_like_srgb(info: dict[str, Any]) -> bool:
+    """Whether those chunks say what a picture without them is taken to be."""
+    given = [info.get("gamma", _SRGB[0]), *info.get("chromaticity", _SRGB[1:])]
+    return "srgb" in info or all(
+        abs(a - b) < 0.01 for a, b in zip(given, _SRGB, strict=False)
+    )
+
+
 def carry(
     info: dict[Any, Any], image: Image.Image, format: str
 ) -> tuple[Image.Image, dict[str, Any]]:
     """The picture and the options that save it in the colours that `info` describes."""
     profile = info.get("icc_profile")
+    if not profile and format == "PNG":
+        return image, {"pnginfo": _get_png_chunks(info)}
     if not profile:
-        return image, {"pnginfo": _get_png_chunks(info)} if format == "PNG" else {}
+        if not _is_like_srgb(info):
+            raise Error(
+                f"{format} can't hold the picture's gamma and primaries; write a PNG"
+            )
+        return image, {}
     if not _describes(profile, image):
         warnings.warn(
             "the input's colour profile is for other channels than the output has, "

@@ -18,6 +18,12 @@ InputValues = Mapping[str, ArrayLike]
 AlignCorners = Literal["integer", "fractional"]
 
 
+def _as_text(number: object) -> str:
+    """With every digit; the compiler says what isn't a number."""
+    text = str(number.item() if isinstance(number, np.generic) else number)
+    return text.encode(errors="replace").decode()
+
+
 def _read_values(
     input_values: InputValues,
 ) -> tuple[dict[str, list[str]], dict[str, list[int | None]]]:
@@ -27,13 +33,7 @@ def _read_values(
         arrays = {name: np.array(x, object) for name, x in input_values.items()}
         if all(isinstance(name, str) for name in arrays):
             return (
-                {
-                    name: [
-                        str(v.item() if isinstance(v, np.generic) else v)
-                        for v in x.flat
-                    ]
-                    for name, x in arrays.items()
-                },
+                {name: [_as_text(v) for v in x.flat] for name, x in arrays.items()},
                 {name: list(x.shape) for name, x in arrays.items() if x.ndim > 1},
             )
     except (TypeError, ValueError, AttributeError):
@@ -65,7 +65,7 @@ def read_model(
             f"the model is a {type(model).__name__}; "
             "it must be a path, bytes or an onnx.ModelProto"
         )
-    values, shapes = _read_values(input_values or {})
+    values, shapes = _read_values({} if input_values is None else input_values)
     try:
         shapes |= {
             name: [None if n is None else operator.index(n) for n in shape]

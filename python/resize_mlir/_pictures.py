@@ -3,7 +3,8 @@
 import io
 import re
 import warnings
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ LAYOUTS = ("chw", "hwc")
 _WHITE_8, _WHITE_16 = 255, 65535
 _FORMATS_WITH_16_BITS = ("PNG", "PPM", "TIFF")
 _FORMATS_WITH_ALPHA = (
-    *("AVIF", "DDS", "ICNS", "ICO", "IM", "JPEG2000", "PDF", "PNG", "QOI"),
+    *("AVIF", "DDS", "IM", "JPEG2000", "PDF", "PNG", "QOI"),
     *("SGI", "TGA", "TIFF", "WEBP"),
 )
 
@@ -33,10 +34,21 @@ class Style:
     info: dict[Any, Any] = field(default_factory=dict)
 
 
+def join(styles: Sequence[Style]) -> Style:
+    """The first picture's style, with the first colour profile that any has."""
+    infos = [style.info for style in styles if style.info.get("icc_profile")]
+    if len({info["icc_profile"] for info in infos}) > 1:
+        warnings.warn(
+            "the inputs' colour profiles differ; the first is used", stacklevel=1
+        )
+    return replace(styles[0], info=infos[0]) if infos else styles[0]
+
+
 def find_format(extension: str) -> str | None:
     """Pillow's name for a format that it can write."""
     name = Image.registered_extensions().get(extension.lower())
-    return name if name in Image.SAVE else None
+    # Icons have sizes of their own.
+    return name if name in Image.SAVE and name not in ("ICNS", "ICO") else None
 
 
 def _decode(data: bytes) -> tuple[NDArray[Any], dict[Any, Any]]:
@@ -51,7 +63,10 @@ def _decode(data: bytes) -> tuple[NDArray[Any], dict[Any, Any]]:
         samples = np.asarray(image)
         if image.mode == "F" or samples.min() < 0 or samples.max() > _WHITE_16:
             raise Error("its 32-bit samples have no agreed white; use an .npy file")
-        return samples.astype(np.uint16)[..., None], image.info
+        planes = [samples]
+        if "transparency" in image.info:
+            planes.append(np.where(samples == image.info["transparency"], 0, _WHITE_16))
+        return np.stack(planes, axis=2).astype(np.uint16), image.info
     if is_deep:
         warnings.warn("Pillow reads 16-bit colour at 8 bits", stacklevel=1)
     mode = "L" if image.mode in ("1", "L", "LA") else "RGB"

@@ -186,7 +186,7 @@ def _run(options: argparse.Namespace) -> None:
             else:
                 feeds[port.name], style = _pictures.read(data, port, options.layout)
                 styles.append(style)
-    style = styles[0] if styles else _pictures.Style(options.layout)
+    style = _pictures.join(styles) if styles else _pictures.Style(options.layout)
 
     contents = {}
     for port, y in zip(model.outputs, model.run(feeds), strict=True):

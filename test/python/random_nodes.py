@@ -194,7 +194,11 @@ def layer_normalization(rng, opset, op):
     shape = some_shape(rng, 2)
     axis = some_axis(rng, 11, len(shape))
     outputs = number(rng, 1, 3) if opset >= 17 else 1
-    return Node(op, [fed(*shape), ones(*shape[axis:])], {"axis": axis}, outputs)
+    # Before it was standard, ONNX Runtime's own took mixed types.
+    x = fed(
+        *shape, dtype=pick(rng, ["float32", "float16"]) if opset < 17 else "float32"
+    )
+    return Node(op, [x, ones(*shape[axis:])], {"axis": axis}, outputs)
 
 
 @maker("Softmax", "LogSoftmax", "Flatten", "LpNormalization")

@@ -145,6 +145,7 @@ def test_large_constant_is_not_folded(length, left):
         "y = GatherND<batch_dims = -9>(x, pair)",
         'y = Einsum<equation = "...a,a...->">(v, x, v)',
         'y = Einsum<equation = "...a,...a->...">(v, x)',
+        'y = Einsum<equation = "->i">(zero)',
         "y = Attention<q_num_heads = 0, kv_num_heads = 0>(q, q, q)",
         "y = OneHot(v, empty, v)",
         "y = SplitToSequence(x, zero)",

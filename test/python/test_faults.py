@@ -166,7 +166,7 @@ def test_stale_shape_after_unknown_op():
     ("batch", "stored", "pin", "expected"),
     [(1, 1, 1, 1), ("N", 1, None, None), ("N", 1, 3, None), ("N", "N", 3, 3)],
 )
-@pytest.mark.filterwarnings("ignore:all inputs are pinned")
+@pytest.mark.filterwarnings("ignore:.*inputs are pinned")
 def test_stored_shape_holds_for_fixed_inputs(batch, stored, pin, expected):
     model = parse(f"""
         g (float[{batch},8] x) => (y) <float[{stored},5] a, float[2] k = {{1, 2}}> {{
@@ -174,6 +174,66 @@ def test_stored_shape_holds_for_fixed_inputs(batch, stored, pin, expected):
           y = Resize(a, , k)
         }}""")
     assert resize_shapes(rm.fold(model, {"x": [pin, 8]})) == [[expected, 10]]
+
+
+@pytest.mark.filterwarnings("ignore:.*inputs are pinned")
+def test_stored_shape_of_an_operator_with_a_rule_is_not_used(rng):
+    model = parse("""
+        g (float[1,4] x) => (float[?,?] y) <int64[3,2] m, int32 axis = {0}> {
+          u = com.microsoft.ExpandDims(x, axis)
+          m = NonZero(u)
+          s = Shape(m)
+          y = Resize(x, , , s)
+        }""")
+    assert computed_parameters(rm.fold(model)) == {"s"}
+
+
+@pytest.mark.filterwarnings("ignore:.*inputs are pinned")
+def test_declared_shape_of_a_mapped_tensor_is_not_used():
+    model = parse("""
+        g (float[1,4] x) => (seq(float[?,?]) y) {
+          frames = acme.Frames(x)
+          y = SequenceMap(frames) <body = b (float[1,4] f) => (float[?,?] r) {
+            s = Shape(f)
+            r = Resize(x, , , s)
+          }>
+        }""")
+    assert computed_parameters(rm.fold(model)) == {"s"}
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        """<int64 n = {2}> { y = Loop(n, "", x) <
+             body = b (int64 i, bool go, float[1,4] a) => (bool on, float[1,4] r) {
+               on = Identity(go)  r = Relu(a) }> }""",
+        """<int64 i = {0}, seq(float[1,4]) q> {
+             q = SequenceConstruct(x, x)  y = SequenceAt(q, i) }""",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*the model stores the shape")
+def test_stale_types_of_bodies_and_sequences_are_rewritten(rest):
+    model = parse(f"g (float[1,W] x) => (float[?,?] y) {rest}")
+    assert passes_full_check(model)
+    assert passes_full_check(rm.fold(model, {"x": [1, 5]}))
+
+
+@pytest.mark.parametrize(
+    ("default", "nodes"),
+    [
+        ("float[A,B] k", "t = Relu(k)"),
+        ("float[1] k", "t = OneHot(indices, k, pair)"),
+    ],
+)
+def test_default_that_a_size_relies_on_is_no_longer_an_input(default, nodes):
+    model = parse(f"""
+        g (float[1,4] x, {default}) => (float[?,?] y, float[?,?] t)
+        <int64[1] indices = {{0}}, float[2] pair = {{0, 1}}> {{
+          {nodes}  s = Shape(t)  y = Resize(x, , , s)
+        }}""")
+    value = np.float32([[2, 2]] if "Relu" in nodes else [2])
+    model.graph.initializer.append(onnx.numpy_helper.from_array(value, "k"))
+    assert [info.name for info in rm.fold(model).graph.input] == ["x"]
 
 
 def test_free_batch_nearest(rng):

@@ -86,6 +86,7 @@ def test_calls_have_names_of_their_own():
         (13, 18, "b = ReduceMean<axes = [1]>(a)", [[2]]),
         (11, 13, "t = Unsqueeze<axes = [0]>(a)  b = Squeeze<axes = [1]>(t)", [[-4, 8]]),
         (13, 18, "c, b = Split<axis = 1>(a)", [[8]]),
+        (21, 13, "s = Shape(a)  b = Reshape<allowzero = 0>(a, s)", [[-4, 8]]),
         (21, 13, "b = Relu(a)", [[0, 8]]),
         (7, 13, "b = Upsample<scales = [1.0, 2.0]>(a)", [[-4, -4, 8, 8]]),
     ],
@@ -100,6 +101,7 @@ def test_other_opset(own_opset, opset, body, expected):
     ("own_opset", "opset", "body"),
     [
         (11, 13, "b = Softmax<axis = 0>(a)"),
+        (9, 13, "i = Cast<to = 7>(a)  b = Scatter(a, i, a)"),
         (20, 18, "b = Gelu(a)"),
         (6, 13, "b = Clip<min = 0.0>(a)"),
     ],
@@ -114,3 +116,15 @@ def test_operator_that_has_changed_is_refused(own_opset, opset, body):
 def test_body_does_not_see_the_callers_names():
     with pytest.raises(rm.Error, match="nothing defines it"):
         rm.fold(with_functions("y = f.h(x)", "h (a) => (b) { b = Add(a, x) }"))
+
+
+def test_graph_that_is_a_default_uses_the_functions_names():
+    model = with_functions(
+        "n = Neg(x)  y = f.h(n)",
+        """h <taken: graph = p () => (float[?,?] o) { o = Identity(x) }> (x) => (b) {
+          yes = Constant<value = bool {1}>()
+          b = If(yes) <then_branch: graph = @taken,
+                       else_branch = q () => (float[?,?] o) { o = Abs(x) }>
+        }""",
+    )
+    assert run_folded(model) == [[4, -8]]

@@ -152,7 +152,7 @@ def test_what_is_not_understood_folds_but_does_not_compile(node, opset, message)
         rm.compile(after(node, opset))
 
 
-@pytest.mark.filterwarnings("ignore:all inputs are pinned")
+@pytest.mark.filterwarnings("ignore:.*inputs are pinned")
 def test_unknown_attribute_may_change_a_shape():
     assert resize_shapes(rm.fold(after("Transpose<flip = 1>(x)", 99))) == [[None, None]]
 
@@ -229,7 +229,7 @@ QUANTISED_SHAPE_CODE = """
     ("op", "other", "is_tie"),
     [("QLinearAdd", 7, False), ("QLinearMul", 7, False), ("QLinearAdd", 4, True)],
 )
-@pytest.mark.filterwarnings("ignore:all inputs are pinned")
+@pytest.mark.filterwarnings("ignore:.*inputs are pinned")
 def test_quantised_shape_code(op, other, is_tie, rng):
     model = parse(QUANTISED_SHAPE_CODE.format(op=op, other=other))
     model.opset_import.add(domain="com.microsoft", version=1)

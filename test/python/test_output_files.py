@@ -96,7 +96,8 @@ def test_data_stays_if_the_model_does_not_fit():
 
 @pytest.mark.parametrize("command", ["onnx-to-mlir", "resize-compile"])
 def test_full_device(command):
-    assert "No space left" in refusal(command, UPSCALE, "-o", "/dev/full")
+    line = f"{command} '{UPSCALE}' -o - >/dev/full"
+    assert "No space left" in refusal("bash", "-c", line)
 
 
 def test_in_place():
@@ -210,5 +211,48 @@ def test_failed_pass_leaves_its_input():
 
 def test_descriptor_is_written_not_replaced():
     Path("log").write_text("before\n")
-    output("bash", "-c", f"onnx-to-mlir '{UPSCALE}' -o /dev/stdout >>log")
+    Path("stdout").symlink_to("/proc/self/fd/1")
+    output("bash", "-c", f"onnx-to-mlir '{UPSCALE}' -o stdout >>log")
     assert Path("log").read_text().startswith("before\n#loc")
+
+
+def test_data_that_another_model_may_need_is_left_alone():
+    expected = save_with_data("m.onnx")
+    os.rename("m.onnx", "orig.onnx")
+    for source in ("orig.onnx", "m.onnx"):
+        output("resize-compile", source, "-o", "m.onnx")
+        assert_same_bits(run("orig.onnx"), expected)
+        assert_same_bits(run("m.onnx"), expected)
+    assert sorted(os.listdir()) == [
+        "m.onnx",
+        "m.onnx.1.data",
+        "m.onnx.data",
+        "orig.onnx",
+    ]
+
+
+def test_data_left_by_the_same_fold_keeps_its_name():
+    save_with_data("m.onnx")
+    for _ in range(2):
+        Path("out.onnx").unlink(missing_ok=True)
+        output("resize-compile", "m.onnx", "-o", "out.onnx")
+    assert [path.name for path in Path().glob("out*data")] == ["out.onnx.data"]
+
+
+def test_data_of_a_pinned_default_is_an_input():
+    model = parse("g (float[2] k) => (float[2] y) { y = Neg(k) }")
+    model.graph.initializer.append(numpy_helper.from_array(np.ones(2, "f"), "k"))
+    onnx.save(
+        model, "m.onnx", save_as_external_data=True, location="k", size_threshold=0
+    )
+    command = ["onnx-to-mlir", "m.onnx", "--input-value=k=1,2", "-o", "k"]
+    assert "the input would be lost" in refused_harmlessly(*command)
+
+
+def test_download_cache_is_not_written_to():
+    Path("blobs").mkdir()
+    save("blobs/3f0a")
+    Path("m.onnx").symlink_to("blobs/3f0a")
+    assert "download cache" in refused_harmlessly(
+        "resize-compile", "m.onnx", "-o", "m.onnx"
+    )

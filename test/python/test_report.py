@@ -159,3 +159,46 @@ def test_require_static_looks_at_the_chosen_node_alone(path, tmp_path):
     assert "'given'" in refusal(*command)
     assert "'given'" in refusal(*command, "--node=given", "-o", tmp_path / "up.o")
     text(*command, "--node=up", "-o", tmp_path / "up.o")
+
+
+@pytest.mark.parametrize(
+    ("inputs", "nodes", "cause"),
+    [
+        (
+            "float[N,2,H,4] x",
+            """parts = SplitToSequence<axis = 1>(x)  t = SequenceAt(parts, zero)
+               y = Resize(t, , scales)""",
+            "dimension 2 ('H') of input 'x'",
+        ),
+        (
+            "float[N,2,H,4] x",
+            """n = Shape<end = 2>(x)  s = Concat<axis = 0>(n, plane)
+               y = Resize(x, , , s)""",
+            "dimension 2 ('H') of input 'x'",
+        ),
+        (
+            "float[1,3,40,40] x",
+            """top = ReduceMax<keepdims = 0>(x)  k = Mul(scales, top)
+               y = Resize(x, , k)""",
+            "node 'top' of type 'ReduceMax'",
+        ),
+    ],
+)
+def test_first_cause_is_one_worth_acting_on(inputs, nodes, cause):
+    constants = (
+        "float[4] scales = {1, 1, 2, 2}, int64 zero = {0}, int64[2] plane = {8, 8}"
+    )
+    model = parse(f"g ({inputs}) => (y) <{constants}> {{ {nodes} }}", opset=17)
+    assert rm.report(model)[0]["cause"] == cause
+
+
+def test_computed_roi_is_reported_but_is_no_size(tmp_path):
+    model = parse("""
+        g (float[4] x, float[2] roi) => (float[2] y) <int64[1] two = {2}> {
+          y = Resize<coordinate_transformation_mode = "tf_crop_and_resize">(
+            x, roi, , two)
+        }""")
+    (entry,) = rm.report(model)
+    assert (entry["constant"], entry["cause"]) == (False, "input 'roi'")
+    onnx.save(model, tmp_path / "m.onnx")
+    assert text("resize-compile", tmp_path / "m.onnx", "--require-static") == ""

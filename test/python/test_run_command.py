@@ -289,10 +289,28 @@ def test_colour_profile_is_applied_where_it_has_no_place(name, swapped_profile, 
     assert Image.open(name).getpixel((0, 0)) == (0, 0, 255)
 
 
-def test_gamma_is_kept():
+def test_gamma_is_kept(refusal):
     chunks = PngImagePlugin.PngInfo()
     chunks.add(b"gAMA", (100000).to_bytes(4))
     Image.new("RGB", (3, 2)).save("x.png", pnginfo=chunks)
     save_doubler("uint8", "H,W,3", [0, 1])
     run("--input x.png -o y.png")
     assert Image.open("y.png").info["gamma"] == 1
+    assert "can't hold the picture's gamma" in refusal("--input x.png -o y.jpg")
+
+
+def test_transparency_at_16_bits(refusal):
+    Image.fromarray(np.uint16([[30000, 7]])).save("x.png", transparency=30000)
+    save_doubler("uint16", "H,W,1", [0, 1])
+    assert "partly transparent" in refusal("--input x.png -o y.png")
+
+
+def test_profile_of_a_later_input(swapped_profile):
+    save_model("""
+        g (uint8[A,B,3] like, uint8[H,W,3] x) => (uint8[?,?,3] y) {
+          sizes = Shape(like)
+          y = Resize(x, , , sizes)
+        }""")
+    Image.new("RGB", (9, 8)).save("like.png")
+    run("--input like.png --input x.png -o y.png")
+    assert Image.open("y.png").info["icc_profile"] == swapped_profile

@@ -33,8 +33,10 @@ struct ResizeSummary {
   std::vector<std::string> causes = {};
   /// Whether its roi, scales and sizes are constants in the folded model.
   bool isConstant = false;
-  /// The first reason why they aren't, or why an axis that it resizes has no
-  /// known length. Nothing if its size is no longer computed.
+  /// Whether its scales or sizes aren't, or an axis that it resizes has no
+  /// known length.
+  bool hasComputedSize = false;
+  /// The first reason for either.
   std::optional<Cause> obstacle = {};
   /// What ONNX Runtime makes of the original node, where that is another shape.
   std::optional<Dimensions> runtimeOutput = {};

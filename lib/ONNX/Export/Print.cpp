@@ -46,8 +46,10 @@ struct IgnoreNotes : MessageDifferencer::IgnoreCriteria {
   bool
   IsIgnored(const Message &, const Message &, const FieldDescriptor *field,
             const std::vector<MessageDifferencer::SpecificField> &) override {
-    return llvm::is_contained<std::string_view>(
-        {"doc_string", "metadata_props", "denotation"}, field->name());
+    return llvm::is_contained<std::string_view>({"doc_string", "metadata_props",
+                                                 "denotation",
+                                                 "quantization_annotation"},
+                                                field->name());
   }
 };
 } // namespace

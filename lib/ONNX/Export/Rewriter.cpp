@@ -8,14 +8,48 @@ using onnx::GraphProto;
 using onnx::NodeProto;
 using onnx::ValueInfoProto;
 
+/// Overwrites `stored` with what is known, keeping its names for the rest.
+static void mergeType(onnx::TypeProto known, onnx::TypeProto &stored) {
+  if (int element = known.tensor_type().elem_type())
+    stored.mutable_tensor_type()->set_elem_type(element);
+  onnx::TensorShapeProto *shape = findShape(known);
+  if (!shape || known.value_case() != stored.value_case())
+    return;
+  onnx::TensorShapeProto *old = findShape(stored);
+  if (!old && stored.has_tensor_type())
+    old = stored.mutable_tensor_type()->mutable_shape();
+  if (!old)
+    return;
+  if (old->dim_size() != shape->dim_size())
+    *old = *shape;
+  for (auto [to, from] : llvm::zip(*old->mutable_dim(), shape->dim())) {
+    if (from.has_dim_value())
+      to.set_dim_value(from.dim_value());
+    else if (from.has_dim_param())
+      to.set_dim_param(from.dim_param());
+    else
+      to.clear_dim_value();
+  }
+}
+
+/// Whether the operand's values may have decided a shape.
+static bool mayGiveShape(OpOperand &operand) {
+  auto node = cast<NodeOp>(operand.getOwner());
+  std::optional<Scalar> type = getScalar(operand.get().getType());
+  DenseElementsAttr value = getConstantValue(operand.get());
+  bool isCount =
+      value && value.size() == 1 && (type == Scalar::I32 || node.is("OneHot"));
+  return isShapeParameter(operand) || type == Scalar::I64 ||
+         (isCount && !isDefined(node));
+}
+
 void ModelRewriter::inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {
   getFinding(op).types.assign(types.begin(), types.end());
   const NodeProto *node = imported.nodes.lookup(op);
   if (!node || !isa<NodeOp>(op))
     return;
   for (auto [name, operand] : llvm::zip(node->input(), op->getOpOperands()))
-    if (isShapeParameter(operand) ||
-        getScalar(operand.get().getType()) == Scalar::I64)
+    if (mayGiveShape(operand))
       relied.insert(name);
 }
 
@@ -43,6 +77,10 @@ void ModelRewriter::contradicted(NodeOp op) {
     else
       finding.restated.push_back(i);
   }
+}
+
+void ModelRewriter::bound(Operation *op, ArrayRef<onnx::TypeProto> types) {
+  getFinding(op).arguments.assign(types.begin(), types.end());
 }
 
 void ModelRewriter::folded(Operation *op, ArrayRef<DenseElementsAttr> values) {
@@ -155,7 +193,13 @@ void ModelRewriter::rewriteNodes(GraphProto &graph, Nodes nodes,
     } else {
       if (finding.parameters)
         setParameters(graph, *node, finding);
-      forEachSubgraph(*node, [&](GraphProto &inner) { rewriteGraph(inner); });
+      forEachSubgraph(*node, [&](GraphProto &inner) {
+        if (size_t(inner.input_size()) == finding.arguments.size())
+          for (auto [type, input] :
+               llvm::zip(finding.arguments, *inner.mutable_input()))
+            mergeType(type, *input.mutable_type());
+        rewriteGraph(inner);
+      });
       NodeProto &kept = *node.release();
       graph.mutable_node()->AddAllocated(&kept);
       for (unsigned output : finding.restated)
@@ -196,28 +240,6 @@ void ModelRewriter::removeDeadCode(GraphProto &graph,
           [&](ValueInfoProto &input) { return gone.contains(input.name()); });
 }
 
-/// Overwrites `stored` with what is known, keeping its names for the rest.
-static void mergeType(const onnx::TypeProto &known, onnx::TypeProto &stored) {
-  if (!known.has_tensor_type() || known.tensor_type().elem_type() == 0)
-    return;
-  auto &tensor = *stored.mutable_tensor_type();
-  tensor.set_elem_type(known.tensor_type().elem_type());
-  if (!known.tensor_type().has_shape())
-    return;
-  const onnx::TensorShapeProto &shape = known.tensor_type().shape();
-  if (!tensor.has_shape() || tensor.shape().dim_size() != shape.dim_size())
-    *tensor.mutable_shape() = shape;
-  for (auto [to, from] :
-       llvm::zip(*tensor.mutable_shape()->mutable_dim(), shape.dim())) {
-    if (from.has_dim_value())
-      to.set_dim_value(from.dim_value());
-    else if (from.has_dim_param())
-      to.set_dim_param(from.dim_param());
-    else
-      to.clear_dim_value();
-  }
-}
-
 void ModelRewriter::recordTypes(GraphProto &graph) {
   llvm::StringSet<> defined;
   forEachDefinition(graph, [&](std::string &name) { defined.insert(name); });
@@ -229,13 +251,13 @@ void ModelRewriter::recordTypes(GraphProto &graph) {
     for (ValueInfoProto &info : *list)
       infos[info.name()].push_back(&info);
   auto record = [&](StringRef name, const onnx::TypeProto &type) {
-    if (!defined.contains(name) || type.tensor_type().elem_type() == 0)
+    if (!defined.contains(name))
       return;
-    if (!infos.contains(name)) {
+    if (!infos.contains(name) && type.tensor_type().elem_type() != 0) {
       infos[name].push_back(graph.add_value_info());
       infos[name][0]->set_name(name.str());
     }
-    for (ValueInfoProto *info : infos[name])
+    for (ValueInfoProto *info : infos.lookup(name))
       mergeType(type, *info->mutable_type());
   };
   for (const NodeProto &node : graph.node())
@@ -270,6 +292,10 @@ void ModelRewriter::fixInputs() {
   if (model.ir_version() < 4 && getOpset(model, "") < 9)
     return;
   GraphProto &graph = *model.mutable_graph();
+  // The default's own shape has been taken for the input's.
+  for (const ValueInfoProto &input : graph.input())
+    if (!isStatic(input.type()))
+      relied.insert(input.name());
   llvm::StringSet<> fixed;
   for (const onnx::TensorProto &tensor : graph.initializer())
     if (relied.contains(tensor.name()))

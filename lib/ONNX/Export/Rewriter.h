@@ -22,6 +22,7 @@ public:
 
   void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) override;
   void contradicted(NodeOp op) override;
+  void bound(Operation *op, ArrayRef<onnx::TypeProto> types) override;
   void folded(Operation *op, ArrayRef<DenseElementsAttr> values) override;
   void inlined(Operation *op, StringRef branch) override;
   void resized(Emitter &e, ResizeOp op, const FoldedResize &found) override;
@@ -30,7 +31,8 @@ public:
 
 private:
   struct Finding {
-    SmallVector<onnx::TypeProto, 0> types;
+    /// Of its outputs, and of the inputs of its subgraph.
+    SmallVector<onnx::TypeProto, 0> types, arguments;
     SmallVector<onnx::TensorProto, 0> constants;
     std::string branch;
     /// The outputs whose shapes a Reshape must state.

@@ -7,6 +7,7 @@
 
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -29,18 +30,22 @@ static void embedExternalData(onnx::ModelProto &model) {
   }
 }
 
+/// Where a tensor's data begins, if that before it ends at `end`.
+static uint64_t getOffset(const TensorProto &tensor, uint64_t end) {
+  // Runtimes map large tensors, which needs whole pages.
+  return llvm::alignTo(end, tensor.raw_data().size() > 65536 ? 4096 : 16);
+}
+
 /// Moves the tensors' data to `os`, which is the file `location`.
 static void moveOut(ArrayRef<TensorProto *> tensors, StringRef location,
                     raw_ostream &os) {
   for (TensorProto *tensor : tensors) {
-    // Runtimes map large tensors, which needs whole pages.
-    size_t length = tensor->raw_data().size();
-    os.write_zeros(llvm::offsetToAlignment(
-        os.tell(), llvm::Align(length > 65536 ? 4096 : 16)));
+    os.write_zeros(getOffset(*tensor, os.tell()) - os.tell());
     tensor->clear_external_data();
-    for (auto [key, value] : {std::pair("location", location.str()),
-                              {"offset", std::to_string(os.tell())},
-                              {"length", std::to_string(length)}}) {
+    for (auto [key, value] :
+         {std::pair("location", location.str()),
+          {"offset", std::to_string(os.tell())},
+          {"length", std::to_string(tensor->raw_data().size())}}) {
       onnx::StringStringEntryProto &entry = *tensor->add_external_data();
       entry.set_key(key);
       entry.set_value(value);
@@ -83,19 +88,63 @@ static llvm::Error write(onnx::ModelProto &model, bool asText,
   return llvm::Error::success();
 }
 
-/// The usual name for the data of the model at `path`, unless the input needs
-/// that file, or it is a link, which runtimes don't follow.
-static std::string getDataPath(StringRef path, const OutputFiles &files) {
+static std::unique_ptr<llvm::MemoryBuffer> readIfPlain(StringRef path) {
+  if (!llvm::sys::fs::is_regular_file(path))
+    return nullptr;
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  return file ? std::move(*file) : nullptr;
+}
+
+/// Whether the file is already what `moveOut` would write.
+static bool holds(StringRef path, ArrayRef<TensorProto *> tensors) {
+  std::unique_ptr<llvm::MemoryBuffer> file = readIfPlain(path);
+  uint64_t end = 0;
+  return file &&
+         llvm::all_of(tensors,
+                      [&](const TensorProto *tensor) {
+                        uint64_t offset = getOffset(*tensor, end);
+                        end = offset + tensor->raw_data().size();
+                        return file->getBuffer().slice(offset, end) ==
+                               tensor->raw_data();
+                      }) &&
+         end == file->getBufferSize();
+}
+
+/// Whether there is a model at `path` that has data in the file `data`.
+static bool refersTo(StringRef path, StringRef data) {
+  std::unique_ptr<llvm::MemoryBuffer> file = readIfPlain(path);
+  onnx::ModelProto model;
+  if (!file || !model.ParseFromString(std::string_view(file->getBuffer())))
+    return false;
+  return llvm::any_of(
+      getExternalTensors(model), [&](const TensorProto *tensor) {
+        return llvm::any_of(tensor->external_data(), [&](const auto &entry) {
+          return entry.key() == "location" &&
+                 llvm::sys::path::remove_leading_dotslash(entry.value()) ==
+                     llvm::sys::path::filename(data);
+        });
+      });
+}
+
+/// The usual name for the data of the model at `path`, unless another model may
+/// need that file, or it is a link, which runtimes don't follow.
+static std::string getDataPath(StringRef path, ArrayRef<TensorProto *> tensors,
+                               const OutputFiles &files) {
   using llvm::sys::path::parent_path;
   StringRef folder = parent_path(path).empty() ? "." : parent_path(path);
   if (llvm::sys::fs::is_symlink_file(path) &&
       !llvm::sys::fs::equivalent(parent_path(getRealPath(path)), folder))
     throw ModelError("can't write " + quote(path) +
                      ": it is a link into another folder, and its data can't "
-                     "lie beside both; name the file that it leads to");
+                     "lie beside both; choose another name");
+  auto isFree = [&](StringRef name) {
+    return !files.isInput(name) && !llvm::sys::fs::is_symlink_file(name) &&
+           (!llvm::sys::fs::exists(name) || refersTo(path, name) ||
+            holds(name, tensors));
+  };
   std::string name = (path + ".data").str();
-  for (int i = 1; files.isInput(name) || llvm::sys::fs::is_symlink_file(name);
-       ++i)
+  for (int i = 1; !isFree(name); ++i)
     name = (path + "." + Twine(i) + ".data").str();
   return name;
 }
@@ -117,10 +166,10 @@ LogicalResult Model::save(StringRef path) {
       embedExternalData(proto);
     if (std::vector<TensorProto *> external = getExternalTensors(proto);
         !external.empty()) {
-      std::string dataPath = getDataPath(path, files);
+      std::string dataPath = getDataPath(path, external, files);
       if (dataPath != path.str() + ".data")
         emitWarning(loc, "the weights go to ")
-            << quote(dataPath) << ", as the usual file is in use";
+            << quote(dataPath) << ", as another model may need the usual file";
       auto writeData = [&](raw_ostream &os) {
         moveOut(external, llvm::sys::path::filename(dataPath), os);
         return llvm::Error::success();

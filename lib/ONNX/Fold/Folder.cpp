@@ -103,9 +103,10 @@ LogicalResult Folder::scalarize(NodeOp op, ArrayRef<Tensor> operands) {
     return failure();
   setFacts(op, llvm::map_to_vector(
                    values, [&](Value value) { return getFact(value); }));
-  if (constants.size() == values.size())
-    for (FoldListener *listener : getListeners())
-      listener->folded(op, constants);
+  if (constants.size() < values.size())
+    constants.clear();
+  for (FoldListener *listener : getListeners())
+    listener->folded(op, constants);
   replace(op, values);
   return success();
 }

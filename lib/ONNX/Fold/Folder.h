@@ -44,7 +44,10 @@ public:
   virtual void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {}
   /// ONNX's checker finds other extents than those, which runtimes compute.
   virtual void contradicted(NodeOp op) {}
-  /// All outputs are constant.
+  /// The types of the inputs of the op's one subgraph.
+  virtual void bound(Operation *op, ArrayRef<onnx::TypeProto> types) {}
+  /// The node has been evaluated. `values` is empty unless all its outputs are
+  /// constant.
   virtual void folded(Operation *op, ArrayRef<DenseElementsAttr> values) {}
   /// An If is replaced by the subgraph of that name.
   virtual void inlined(Operation *op, StringRef branch) {}
@@ -83,6 +86,7 @@ private:
   LogicalResult foldResize(ResizeOp op);
   Exprs getEntries(Value parameter);
   void withholdDisputed(ResizeOp op, const FoldedResize &found, Exprs &shape);
+  Value findObstacle(ResizeOp op, const FoldedResize &found);
   void summarize(ResizeOp op, FoldedResize &found);
 
   // FolderOpaque.cpp
@@ -115,10 +119,10 @@ private:
   Expr unknown() { return {e, Value(), Scalar::Index}; }
 
   // FolderCauses.cpp
-  /// What is unknown: a scalar or a tensor's elements, or a tensor's shape.
-  using Unknown = std::pair<Value, int>;
-  static Unknown valueOf(Value value) { return {value, 0}; }
-  static Unknown shapeOf(Value value) { return {value, 1}; }
+  /// A value and what is unknown of it: an axis, `anyAxis` or `contents`.
+  using Unknown = std::pair<Value, int64_t>;
+  static constexpr int64_t anyAxis = -1, contents = -2;
+  static Unknown valueOf(Value value) { return {value, contents}; }
   Cause getCause(Unknown unknown);
   std::variant<Unknown, Cause> traceValue(Value value);
   std::variant<Unknown, Cause> traceShape(Value tensor, int64_t axis);
@@ -132,6 +136,7 @@ private:
   /// The input dimension that an extent is: its name, if that stands for this
   /// extent alone, and the name to show.
   DenseMap<Value, StringRef> names, labels;
+  /// They are traced only through ops that have been folded, and so stay.
   DenseMap<Unknown, Cause> causes;
   /// Values that a shape depends on, and values that depend on a shape.
   DenseSet<Value> demanded, derived;

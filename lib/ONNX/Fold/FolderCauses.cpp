@@ -13,6 +13,8 @@ static constexpr StringLiteral pinShape =
     "pin it with --input-shape (in Python, input_shapes=)";
 static constexpr StringLiteral pinValue =
     "pin it with --input-value (in Python, input_values=)";
+static constexpr StringLiteral notTensor =
+    "only a tensor can be pinned, so fix its shape in the model";
 static constexpr StringLiteral noRule =
     "its shape has no known rule, so store it in value_info, in a file whose "
     "inputs are fixed";
@@ -68,17 +70,23 @@ std::variant<Folder::Unknown, Cause> Folder::traceValue(Value value) {
   if (op == function)
     return Cause{describeInput(function, value), pinValue.str()};
   if (auto dim = dyn_cast<tensor::DimOp>(op))
-    return traceShape(dim.getSource(), dim.getConstantIndex().value_or(-1));
+    return Unknown(dim.getSource(), dim.getConstantIndex().value_or(anyAxis));
   auto node = dyn_cast<NodeOp>(op);
   if (node && (node.is("Shape") || node.is("Size")) &&
       node.getNumOperands() > 0)
-    return shapeOf(node.getOperand(0));
+    return Unknown(node.getOperand(0), anyAxis);
   if (isa<ResizeOp>(op) || isa<BlockArgument>(value) ||
       (node && !isDefined(node) && !node.is("If")))
     return blame(op, atRunTime);
   // Any one chain of operands that aren't constant leads to a cause.
   auto next = llvm::find_if(op->getOperands(), isComputed);
-  if (next == op->operand_end())
+  // Nobody pins a picture.
+  auto isLarge = [](Type type) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor && tensor.getRank() > 1 &&
+           (!tensor.hasStaticShape() || tensor.getNumElements() > foldLimit);
+  };
+  if (next == op->operand_end() || (node && isLarge((*next).getType())))
     return blame(op, atRunTime);
   return valueOf(*next);
 }
@@ -87,11 +95,11 @@ std::variant<Folder::Unknown, Cause> Folder::traceResize(ResizeOp op,
                                                          int64_t axis) {
   auto type = dyn_cast<RankedTensorType>(op.getInput().getType());
   if (!type)
-    return shapeOf(op.getInput());
+    return Unknown(op.getInput(), axis);
   SmallVector<int64_t> listed = getListedAxes(op, type.getRank());
   // Under an aspect ratio policy, each listed axis depends on all of them.
-  SmallVector<int64_t> sources = {std::max<int64_t>(axis, 0)};
-  if (axis < 0 ||
+  SmallVector<int64_t> sources = {axis};
+  if (axis == anyAxis || axis >= type.getRank() ||
       (op.getPolicy() != Policy::stretch && llvm::is_contained(listed, axis)))
     sources = listed;
 
@@ -112,14 +120,15 @@ std::variant<Folder::Unknown, Cause> Folder::traceResize(ResizeOp op,
   return blame(op, disputed);
 }
 
-/// `axis` is the extent that is unknown, or -1 for any.
 std::variant<Folder::Unknown, Cause> Folder::traceShape(Value tensor,
                                                         int64_t axis) {
   Operation *op = getOrigin(tensor);
   if (op == function) {
     std::string subject = describeInput(function, tensor);
-    if (axis < 0)
-      return Cause{subject, pinShape.str()};
+    if (!isa<RankedTensorType>(tensor.getType()) || axis == anyAxis)
+      return Cause{
+          subject,
+          (isa<TensorType>(tensor.getType()) ? pinShape : notTensor).str()};
     StringRef label = getDimensionLabel(
         function, cast<BlockArgument>(tensor).getArgNumber(), axis);
     return Cause{"dimension " + std::to_string(axis) +
@@ -138,12 +147,13 @@ std::variant<Folder::Unknown, Cause> Folder::traceShape(Value tensor,
   // The node has a rule, so the shape was lost before it, if anything was.
   for (Value operand : op->getOperands())
     if (isa<UnrankedTensorType, OnnxType>(operand.getType()))
-      return shapeOf(operand);
+      return Unknown(operand, axis);
   Value extent;
   for (Value operand : llvm::reverse(op->getOperands()))
     for (auto [other, x] : llvm::enumerate(getFact(operand).shape))
       // Most operators keep an axis in its place.
-      if (!x.isConstant() && (int64_t(other) <= axis || !extent))
+      if (!x.isConstant() &&
+          (int64_t(other) <= axis || axis == anyAxis || !extent))
         extent = x.getValue();
   for (OpOperand &operand : op->getOpOperands()) {
     // A list that mentions just the batch is no reason for another axis.
@@ -159,9 +169,9 @@ std::variant<Folder::Unknown, Cause> Folder::traceShape(Value tensor,
 Cause Folder::getCause(Unknown unknown) {
   SmallVector<Unknown> path;
   while (!causes.contains(unknown)) {
-    auto [value, isShape] = path.emplace_back(unknown);
+    auto [value, axis] = path.emplace_back(unknown);
     std::variant<Unknown, Cause> step =
-        isShape ? traceShape(value, -1) : traceValue(value);
+        axis == contents ? traceValue(value) : traceShape(value, axis);
     if (const auto *cause = std::get_if<Cause>(&step))
       causes[unknown] = *cause;
     else

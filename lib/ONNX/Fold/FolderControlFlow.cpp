@@ -93,6 +93,13 @@ LogicalResult Folder::foldBody(Region &body, ArrayRef<Fact> arguments) {
   llvm::SaveAndRestore conditional(isConditional, true);
   for (auto [argument, fact] : llvm::zip(body.getArguments(), arguments))
     setFact(argument, fact);
+  for (FoldListener *listener : getListeners())
+    if (!arguments.empty())
+      listener->bound(
+          body.getParentOp(),
+          llvm::map_to_vector(body.getArguments(), [&](Value argument) {
+            return describe(argument, names);
+          }));
   return foldBlock(body.front());
 }
 
@@ -188,7 +195,7 @@ LogicalResult Folder::foldSequenceMap(NodeOp op) {
     Fact &fact = arguments.emplace_back(getFact(input));
     // Without its type, an input may be a sequence or a tensor.
     if (type.value_case() == onnx::TypeProto::VALUE_NOT_SET)
-      fact = getFact(declared);
+      fact = {dropShape(declared)};
     else if (type.has_sequence_type() && failed(guard(op.getLoc(), [&] {
                fact = getFact(
                    importType(context, type.sequence_type().elem_type()));

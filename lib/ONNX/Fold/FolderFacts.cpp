@@ -64,8 +64,6 @@ void Folder::forget(Operation *op) {
   auto drop = [&](ValueRange values) {
     for (Value value : values) {
       shapes.erase(value);
-      causes.erase(valueOf(value));
-      causes.erase(shapeOf(value));
       demanded.erase(value);
       derived.erase(value);
     }

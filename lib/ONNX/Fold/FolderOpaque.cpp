@@ -64,8 +64,7 @@ void Folder::inferOpaque(NodeOp op) {
     if (trials == 0 && !isConditional)
       emitWarning(op.getLoc(), "its shape can't be inferred: ") << error.what();
     for (Fact &fact : facts)
-      if (auto tensor = dyn_cast<TensorType>(fact.type))
-        fact = {UnrankedTensorType::get(tensor.getElementType())};
+      fact = {dropShape(fact.type)};
   }
   setFacts(op, facts);
   if (inference.contradictsLibonnx)

@@ -40,6 +40,28 @@ void Folder::withholdDisputed(ResizeOp op, const FoldedResize &found,
   });
 }
 
+/// The first unknown that keeps the size computed, or null.
+Value Folder::findObstacle(ResizeOp op, const FoldedResize &found) {
+  auto findUnknown = [&](Value tensor, bool isCopied) -> Value {
+    for (auto [axis, extent] : llvm::zip(found.axes, getFact(tensor).shape))
+      if (axis.copied.is(true) == isCopied && !extent.isConstant())
+        return extent.getValue();
+    return nullptr;
+  };
+  const ConstantParameters &written = found.parameters;
+  if (Value length = findUnknown(op.getResult(), /*isCopied=*/false))
+    return length;
+  if (written.scales && written.sizes && written.passedSizes.empty())
+    return nullptr;
+  // The sizes hold a batch. Once the lengths are known, it may stay free.
+  if (Value length = findUnknown(op.getInput(), /*isCopied=*/false);
+      length && op.getPolicy() == Policy::stretch)
+    return length;
+  if (Value batch = findUnknown(op.getResult(), /*isCopied=*/true))
+    return batch;
+  return written.scales ? op.getSizes() : op.getScales();
+}
+
 void Folder::summarize(ResizeOp op, FoldedResize &found) {
   ResizeSummary &summary = found.summary;
   summary = {getNodeName(op.getLoc()).str(), stringifyMode(op.getMode()).str(),
@@ -47,29 +69,25 @@ void Folder::summarize(ResizeOp op, FoldedResize &found) {
              getDimensions(describe(op.getResult(), labels))};
   summary.isConstant = found.parameters.isComplete();
   if (!summary.output) {
-    summary.obstacle = getCause(shapeOf(op.getInput()));
+    summary.obstacle = getCause({op.getInput(), anyAxis});
+    summary.hasComputedSize = true;
     summary.causes = {summary.obstacle->subject};
     return;
   }
 
-  std::optional<Cause> passed;
-  for (auto [axis, extent] :
-       llvm::zip_equal(found.axes, getFact(op.getResult()).shape)) {
+  for (Expr extent : getFact(op.getResult()).shape) {
     if (extent.isConstant())
       continue;
-    Cause cause = getCause(valueOf(extent.getValue()));
-    if (!llvm::is_contained(summary.causes, cause.subject))
-      summary.causes.push_back(cause.subject);
-    std::optional<Cause> &first =
-        axis.copied.is(true) ? passed : summary.obstacle;
-    first = first ? first : cause;
+    std::string subject = getCause(valueOf(extent.getValue())).subject;
+    if (!llvm::is_contained(summary.causes, subject))
+      summary.causes.push_back(subject);
   }
-  if (!summary.obstacle && !summary.isConstant) {
-    Value parameter = !found.parameters.roi      ? op.getRoi()
-                      : !found.parameters.scales ? op.getScales()
-                                                 : op.getSizes();
-    summary.obstacle = parameter ? getCause(valueOf(parameter)) : passed;
-  }
+  Value obstacle = findObstacle(op, found);
+  summary.hasComputedSize = bool(obstacle);
+  if (!obstacle && !found.parameters.roi)
+    obstacle = op.getRoi();
+  if (obstacle)
+    summary.obstacle = getCause(valueOf(obstacle));
 
   Exprs entries = getEntries(op.getSizes() ? op.getSizes() : op.getScales());
   e.dryRun([&] {

@@ -14,7 +14,7 @@ static DenseElementsAttr getList(Emitter &e, Scalar type, ArrayRef<Expr> list) {
                       list);
 }
 
-static bool isStatic(const AxisGeometry &axis) {
+static bool isKnown(const AxisGeometry &axis) {
   return axis.input.isConstant() && axis.output.isConstant() &&
          axis.scale.numerator.isConstant();
 }
@@ -57,7 +57,7 @@ static bool picksByScale(ResizeOp op) {
 
 /// Whether the axis's size says all that its scale does.
 static bool isGivenBySize(ResizeOp op, const AxisGeometry &axis) {
-  if (!isStatic(axis))
+  if (!isKnown(axis))
     return false;
   AxisGeometry sized = axis;
   sized.scale = {axis.output, axis.input};
@@ -177,7 +177,7 @@ bool Search::useScales(Fit worst) {
   bool isNudged = false;
   for (auto [entry, index] : llvm::enumerate(listed)) {
     const AxisGeometry &axis = axes[index];
-    if (!isStatic(axis) || axis.copied.is(true)) {
+    if (!isKnown(axis) || axis.copied.is(true)) {
       if (!given && !axis.copied.is(true))
         return false;
       scales.push_back(given ? readElement(given, F32, entry) : 1.0);

@@ -25,9 +25,7 @@ static std::string describe(const Cause &cause) {
 
 std::optional<std::string>
 resize::explainComputedSizes(ArrayRef<ResizeSummary> summaries) {
-  auto isComputed = [](const ResizeSummary &summary) {
-    return summary.obstacle.has_value();
-  };
+  auto isComputed = std::mem_fn(&ResizeSummary::hasComputedSize);
   const ResizeSummary *first = llvm::find_if(summaries, isComputed);
   if (first == summaries.end())
     return std::nullopt;

@@ -41,13 +41,6 @@ void Reporter::inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {
   }
 }
 
-static bool isPinned(const onnx::ValueInfoProto &input) {
-  std::optional<Dimensions> shape = getDimensions(input.type());
-  return shape && llvm::all_of(*shape, [](const Dimension &dimension) {
-           return std::holds_alternative<int64_t>(dimension);
-         });
-}
-
 void resize::warnOfSizes(MLIRContext *context, const onnx::GraphProto &graph,
                          ArrayRef<ResizeSummary> summaries) {
   for (const ResizeSummary &summary : summaries)
@@ -57,8 +50,10 @@ void resize::warnOfSizes(MLIRContext *context, const onnx::GraphProto &graph,
           << formatShape(*summary.output) << " in the folded model, and "
           << formatShape(*summary.runtimeOutput)
           << " where ONNX Runtime runs the original";
+  auto isPinned = [](const auto &input) { return isStatic(input.type()); };
   if (std::optional<std::string> reason = explainComputedSizes(summaries);
       reason && llvm::all_of(graph.input(), isPinned))
-    emitWarning(UnknownLoc::get(context), "all inputs are pinned, but ")
+    emitWarning(UnknownLoc::get(context),
+                "the shapes of all inputs are pinned, but ")
         << *reason;
 }

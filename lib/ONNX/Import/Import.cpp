@@ -151,7 +151,7 @@ Operation *Importer::importOpaque(NodeProto &node, ArrayRef<Value> inputs) {
       attrs.set(attr.name(), importAttribute(context, attr, state));
   }
 
-  // Stored types can be stale, so they count only where nothing else is known.
+  // Stored shapes can be stale, so they count only where there is no rule.
   SmallVector<Type> types;
   for (const std::string &output : node.output()) {
     const onnx::TypeProto *stored = scopes.back().storedTypes.lookup(output);
@@ -164,6 +164,10 @@ Operation *Importer::importOpaque(NodeProto &node, ArrayRef<Value> inputs) {
       attrs.empty() ? nullptr : attrs.getDictionary(context),
       subgraphs.empty() ? nullptr : b.getStrArrayAttr(subgraphs),
       subgraphs.size());
+
+  if (canInfer(op))
+    for (Value value : op.getResults())
+      value.setType(dropShape(value.getType()));
 
   Region *region = op.getBodies().begin();
   forEachSubgraph(node, [&](GraphProto &graph) {

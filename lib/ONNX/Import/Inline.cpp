@@ -165,10 +165,17 @@ void Inliner::adaptOpset(GraphProto &graph, NodeProto &node,
                        ", which has no like form in the model's opset, " +
                        Twine(opset) + "; export both at one opset");
   };
-  require(to && !changesMeaning(node, own, opset));
+  require(to && (!to->Deprecated() || isResize(node)) &&
+          !changesMeaning(node, own, opset));
   eraseIf(*node.mutable_attribute(), [&](const AttributeProto &attr) {
     if (to->attributes().contains(attr.name()))
       return false;
+    // One that was added later, and is at its default, asks for nothing new.
+    if (auto known = from->attributes().find(attr.name());
+        own > opset && known != from->attributes().end() && attr.has_i() &&
+        known->second.default_value.has_i() &&
+        known->second.default_value.i() == attr.i())
+      return true;
     auto input = llvm::find_if(to->inputs(), [&](const auto &parameter) {
       return parameter.GetName() == attr.name();
     });
@@ -190,13 +197,16 @@ void Inliner::adaptOpset(GraphProto &graph, NodeProto &node,
           node.input_size() <= to->max_input());
 }
 
-/// Replaces each reference to an attribute with its value, or drops it.
-static void
-bindAttributes(GraphProto &graph,
-               const llvm::StringMap<const AttributeProto *> &values) {
+using Bindings = llvm::StringMap<const AttributeProto *>;
+
+/// Replaces the references to attributes that have a value. With `isLast`, the
+/// others are dropped.
+static void bindAttributes(GraphProto &graph, const Bindings &values,
+                           bool isLast) {
   for (NodeProto &node : *graph.mutable_node()) {
-    forEachSubgraph(node,
-                    [&](GraphProto &inner) { bindAttributes(inner, values); });
+    forEachSubgraph(node, [&](GraphProto &inner) {
+      bindAttributes(inner, values, isLast);
+    });
     eraseIf(*node.mutable_attribute(), [&](AttributeProto &attr) {
       if (attr.ref_attr_name().empty())
         return false;
@@ -206,21 +216,27 @@ bindAttributes(GraphProto &graph,
         attr = *value;
         attr.set_name(name);
       }
-      return !value;
+      return !value && isLast;
     });
   }
 }
 
 GraphProto Inliner::instantiate(const FunctionProto &function,
                                 const NodeProto &call) {
+  Bindings given;
+  Bindings defaults;
+  for (const AttributeProto &attr : call.attribute())
+    given[attr.name()] = &attr;
+  for (const AttributeProto &attr : function.attribute_proto())
+    if (!given.contains(attr.name()))
+      defaults[attr.name()] = &attr;
+  // A graph that is a default uses the function's names, and a given one the
+  // caller's.
   GraphProto body;
   *body.mutable_node() = function.node();
+  bindAttributes(body, defaults, /*isLast=*/false);
   rename(body, function, call);
-  llvm::StringMap<const AttributeProto *> values;
-  for (const auto *list : {&function.attribute_proto(), &call.attribute()})
-    for (const AttributeProto &attr : *list)
-      values[attr.name()] = &attr;
-  bindAttributes(body, values);
+  bindAttributes(body, given, /*isLast=*/true);
 
   for (const onnx::OperatorSetIdProto &opset : function.opset_import())
     if (getOpset(model, opset.domain()) == 0)

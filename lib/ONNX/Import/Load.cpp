@@ -118,9 +118,9 @@ std::optional<Model> Model::load(MLIRContext *context, StringRef bytes,
         parseBytes(bytes, state->proto);
         requireComplete(state->proto);
         inlineFunctions(state->proto);
+        readExternalData(*state);
         state->storedInputs = pinInputs(state->proto, options);
         forEachGraph(*state->proto.mutable_graph(), sortNodes);
-        readExternalData(*state);
       })))
     return std::nullopt;
   return Model(context, state);
