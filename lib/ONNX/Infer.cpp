@@ -102,7 +102,7 @@ bool resize::canInfer(NodeOp op) {
 /// With `isAlias`, the attributes and outputs that `schema` lacks are left out.
 static TypeProtos runLibonnx(NodeOp op, const onnx::OpSchema &schema,
                              TypeProtos inputs, ValueRange operands,
-                             bool isAlias) {
+                             bool isAlias, DictionaryAttr changes = {}) {
   onnx::NodeProto node;
   node.set_op_type(schema.Name());
   node.set_domain(schema.domain());
@@ -121,10 +121,12 @@ static TypeProtos runLibonnx(NodeOp op, const onnx::OpSchema &schema,
   for (int i = 0; i < int(op.getNumResults()); ++i)
     if (!isAlias || i < schema.max_output())
       node.add_output("output " + std::to_string(i));
-  if (op.getAttrsAttr())
-    for (NamedAttribute attr : op.getAttrsAttr())
-      if (!isAlias || schema.attributes().contains(attr.getName().str()))
-        *node.add_attribute() = exportAttribute(attr);
+  NamedAttrList attrs(op.getAttrsAttr());
+  for (NamedAttribute change : NamedAttrList(changes))
+    attrs.set(change.getName(), change.getValue());
+  for (NamedAttribute attr : attrs)
+    if (!isAlias || schema.attributes().contains(attr.getName().str()))
+      *node.add_attribute() = exportAttribute(attr);
 
   schema.Verify(node);
   checkWhatLibonnxTrusts(op);
@@ -180,6 +182,14 @@ Inference resize::inferTypes(NodeOp op, ArrayRef<onnx::TypeProto> inputs) {
   TypeProtos corrected = given;
   if (!op.getDomain())
     correctExtents(op, op.getOpType(), inputs, corrected);
-  bool differs = !llvm::equal(given, corrected, std::not_fn(contradicts));
-  return {std::move(corrected), differs};
+  auto agrees = [&](const TypeProtos &types) {
+    return llvm::equal(types, corrected, std::not_fn(contradicts));
+  };
+  if (agrees(given))
+    return {std::move(corrected)};
+  for (DictionaryAttr changes : proposeRestatements(op, inputs, corrected[0]))
+    if (agrees(runLibonnx(op, *schema, inputs, op.getInputs(),
+                          /*isAlias=*/false, changes)))
+      return {std::move(corrected), /*contradictsLibonnx=*/true, changes};
+  return {std::move(corrected), /*contradictsLibonnx=*/true};
 }

@@ -19,6 +19,9 @@ struct Inference {
   TypeProtos types;
   /// Whether libonnx, and so ONNX's checker, finds other extents.
   bool contradictsLibonnx = false;
+  /// Then, if there are any, attributes with which the node computes the same
+  /// and libonnx agrees.
+  DictionaryAttr restated = {};
 };
 
 /// The types of the node's outputs, given those of its inputs and the operands
@@ -50,6 +53,12 @@ const ContribRule *findContribRule(NodeOp op);
 /// no runtime computes them, and clears those on which runtimes disagree.
 void correctExtents(NodeOp op, StringRef type, ArrayRef<onnx::TypeProto> inputs,
                     TypeProtos &outputs);
+
+/// Changes to the node's attributes that leave its result, of the type
+/// `output`, as it is, and that may make libonnx find that type.
+SmallVector<DictionaryAttr>
+proposeRestatements(NodeOp op, ArrayRef<onnx::TypeProto> inputs,
+                    const onnx::TypeProto &output);
 
 } // namespace mlir::resize
 

@@ -244,3 +244,69 @@ void resize::correctExtents(NodeOp op, StringRef type,
          ++axis)
       setExtent(outputs[0], axis, std::nullopt);
 }
+
+/// A pool's last window is dropped either by padding no more than the others
+/// use, or by rounding down and padding as much as they use.
+static SmallVector<DictionaryAttr>
+restatePool(NodeOp op, ArrayRef<TypeProto> inputs, const TypeProto &output) {
+  int axes = output.tensor_type().shape().dim_size() - 2;
+  SmallVector<int64_t> less(2 * axes);
+  SmallVector<int64_t> used(2 * axes);
+  bool mayRoundDown = true;
+  bool isAutomatic = false;
+  for (int axis = 0; axis < axes; ++axis) {
+    less[axis] = used[axis] = getEntry(op, "pads", axis, 0).value_or(0);
+    int64_t after = less[axes + axis] =
+        getEntry(op, "pads", axes + axis, 0).value_or(0);
+    std::optional<Window> w = getWindow(op, inputs, 1, axis);
+    Extent count = getExtent(output, 0, axis + 2);
+    mayRoundDown &= w && count;
+    if (!w || !count)
+      continue;
+    isAutomatic = !w->autoPad.empty();
+    int64_t reach = std::max<int64_t>(
+        (*count - 1) * w->stride + w->span - w->length - w->before, 0);
+    less[axes + axis] = std::min(reach, after);
+    used[axes + axis] = reach;
+    // More padding would be counted in a mean, or be refused as past the
+    // kernel.
+    mayRoundDown &= isAutomatic || reach <= after ||
+                    (!w->isDilated && !op.lookupInt("count_include_pad", 0));
+  }
+
+  Builder b(op.getContext());
+  NamedAttribute roundDown("ceil_mode", b.getI64IntegerAttr(0));
+  auto pad = [&](ArrayRef<int64_t> pads) {
+    return NamedAttribute("pads", b.getDenseI64ArrayAttr(pads));
+  };
+  SmallVector<DictionaryAttr> proposals;
+  if (!isAutomatic)
+    proposals.push_back(b.getDictionaryAttr(pad(less)));
+  if (mayRoundDown && op.lookupInt("ceil_mode", 0))
+    proposals.push_back(isAutomatic
+                            ? b.getDictionaryAttr(roundDown)
+                            : b.getDictionaryAttr({roundDown, pad(used)}));
+  return proposals;
+}
+
+SmallVector<DictionaryAttr>
+resize::proposeRestatements(NodeOp op, ArrayRef<TypeProto> inputs,
+                            const TypeProto &output) {
+  Builder b(op.getContext());
+  if (op.getOpType().ends_with("Pool"))
+    return restatePool(op, inputs, output);
+  if (op.is("STFT") && !op.lookup<Attribute>("onesided"))
+    return {b.getDictionaryAttr(
+        NamedAttribute("onesided", b.getI64IntegerAttr(1)))};
+  if (!op.is("ConvTranspose") || op.lookup<Attribute>("output_shape"))
+    return {};
+  SmallVector<int64_t> lengths;
+  for (const auto &dim :
+       llvm::drop_begin(output.tensor_type().shape().dim(), 2)) {
+    if (!dim.has_dim_value())
+      return {};
+    lengths.push_back(dim.dim_value());
+  }
+  return {b.getDictionaryAttr(
+      NamedAttribute("output_shape", b.getDenseI64ArrayAttr(lengths)))};
+}

@@ -99,6 +99,8 @@ def pool(rng, opset, op):
     kernel, attributes = window(rng, rank, opset >= dilations)
     if opset >= (18 if op == "LpPool" else 10):
         attributes |= maybe(rng, ceil_mode=1)
+    if op == "AveragePool":
+        attributes |= maybe(rng, count_include_pad=1)
     outputs = number(rng, 1, 2) if op == "MaxPool" and opset >= 8 else 1
     x = fed(2, 3, *numbers(rng, 1, 13, rank))
     return Node(op, [x], attributes | {"kernel_shape": kernel}, outputs)

@@ -104,7 +104,11 @@ class ShapeGraph:
             op = "Resize" if opset == 10 else "Upsample"
             return self.add(op, image, scales, **attributes)
 
-        attributes["coordinate_transformation_mode"] = pick(rng, COORDINATES)
+        rules = COORDINATES + ["half_pixel_symmetric"] * (opset >= 19)
+        rules += ["tf_half_pixel_for_nn"] * (opset < 13)
+        attributes["coordinate_transformation_mode"] = pick(rng, rules)
+        if opset >= 18 and mode != "nearest":
+            attributes["antialias"] = number(rng, 0, 1)
         attributes["nearest_mode"] = pick(rng, NEAREST_MODES)
         none = "" if opset >= 13 else np.float32([])
         if way < 2:

@@ -69,20 +69,27 @@ def test_size(name, shape, expected, rng):
     assert not computed_parameters(folded)
 
 
-def test_checker_is_told_a_size_that_it_would_get_wrong(rng):
-    model = parse(
-        """
-        g (float[N,1,H,W] x) => (float[?,?,?,?] y) {
-          p = MaxPool<kernel_shape = [2, 2], strides = [2, 2], pads = [1, 1, 1, 1],
-                      ceil_mode = 1>(x)
+@pytest.mark.parametrize(
+    ("pool", "added"),
+    [
+        ("MaxPool<kernel_shape = [2, 2], strides = [2, 2], pads = [1, 1, 1, 1]", []),
+        ("AveragePool<kernel_shape = [2, 1], strides = [2, 4]", []),
+        (
+            "AveragePool<kernel_shape=[2, 1], strides=[2, 4], count_include_pad=1",
+            ["Reshape"],
+        ),
+    ],
+)
+def test_checker_is_told_a_size_that_it_would_get_wrong(pool, added, rng):
+    graph = f"""
+        g (float[N,1,H,W] x) => (float[?,?,?,?] y) {{
+          p = {pool}, ceil_mode = 1>(x)
           s = Shape(p)
-          small = Resize<mode = "linear">(x, , , s)
+          small = Resize(x, , , s)
           y = Add(p, small)
-        }""",
-        opset=18,
-    )
-    folded = check(model, {"x": [2, 1, 5, 7]}, rng, pins={"x": [None, 1, 5, 7]})
-    assert op_types(folded) == ["MaxPool", "Reshape", "Resize", "Add"]
+        }}"""
+    folded = check(parse(graph), {"x": [2, 1, 5, 7]}, rng, pins={"x": [None, 1, 5, 7]})
+    assert op_types(folded)[1:] == [*added, "Resize", "Add"]
 
 
 def test_size_that_runtimes_disagree_on_stays_computed(rng):

@@ -25,6 +25,9 @@ def build(node, opset):
     names = ["" if x is None else f"x{i}" for i, x in enumerate(node.inputs)]
     given = dict(zip(names, node.inputs, strict=True))
     feeds = {name: x.value for name, x in given.items() if isinstance(x, Fed)}
+    if node.op in WINDOWS:
+        # Their attributes may be rewritten, and the values would show a mistake.
+        feeds["x0"] = np.random.default_rng(0).random(feeds["x0"].shape, np.float32)
     results = [f"y{i}" for i in range(node.outputs)]
     domain, _, op = node.op.rpartition(".")
     graph = helper.make_graph(
@@ -79,8 +82,7 @@ def is_known_rightly(model, feeds, outputs, batch):
         pairs = zip(found[info.name], y.shape, strict=True)
         assert all(n in (None, real) for n, real in pairs), (y.shape, found, context)
     for y, expected in zip(peer.run(folded, feeds), outputs, strict=True):
-        assert y.shape == expected.shape, context
-        assert y.dtype != np.int64 or (y == expected).all(), context
+        np.testing.assert_array_equal(y, expected, context, strict=True)
     assert passes_full_check(folded) or not passes_full_check(model), context
     return None not in found["y0"]
 

@@ -70,7 +70,8 @@ void GPUScheduler::computeOnDevice(linalg::GenericOp generic, Buffer target) {
   generic.walk([&](Operation *op) {
     if (isa<math::PowFOp>(op) ||
         (isa<math::ExpOp>(op) && op->getResult(0).getType().isF64()))
-      fail(op, "Pow, and Sigmoid in float64, aren't supported on GPU data");
+      fail(op, "Pow, and Sigmoid and Softmax in float64, aren't supported on "
+               "GPU data");
   });
   Tensor result(e, generic.getResult(0));
   bool isNarrow = true;

@@ -59,8 +59,11 @@ static SmallVector<int64_t> getStatedShape(const onnx::TypeProto &type) {
                              [](const auto &dim) { return dim.dim_value(); });
 }
 
-void ModelRewriter::contradicted(NodeOp op) {
+void ModelRewriter::contradicted(NodeOp op, DictionaryAttr restated) {
   Finding &finding = getFinding(op);
+  finding.attributes = restated;
+  if (restated)
+    return;
   for (auto [i, result, type] :
        llvm::enumerate(op.getResults(), finding.types)) {
     auto states = [&](Operation *user) {
@@ -202,6 +205,8 @@ void ModelRewriter::rewriteNodes(GraphProto &graph, Nodes nodes,
       });
       NodeProto &kept = *node.release();
       graph.mutable_node()->AddAllocated(&kept);
+      for (NamedAttribute attr : finding.attributes)
+        setAttribute(kept, attr.getName(), {}) = exportAttribute(attr);
       for (unsigned output : finding.restated)
         restateShape(graph, kept, output);
       continue;

@@ -21,7 +21,7 @@ public:
       : model(model), imported(imported), names(*model.mutable_graph()) {}
 
   void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) override;
-  void contradicted(NodeOp op) override;
+  void contradicted(NodeOp op, DictionaryAttr restated) override;
   void bound(Operation *op, ArrayRef<onnx::TypeProto> types) override;
   void folded(Operation *op, ArrayRef<DenseElementsAttr> values) override;
   void inlined(Operation *op, StringRef branch) override;
@@ -35,7 +35,9 @@ private:
     SmallVector<onnx::TypeProto, 0> types, arguments;
     SmallVector<onnx::TensorProto, 0> constants;
     std::string branch;
-    /// The outputs whose shapes a Reshape must state.
+    /// The attributes to change, or else the outputs to give a Reshape, so that
+    /// ONNX's checker finds the right shapes.
+    NamedAttrList attributes;
     SmallVector<unsigned, 0> restated;
     /// A Resize's parameters as they are, and as they are to be written.
     std::optional<ConstantParameters> given, parameters;

@@ -42,8 +42,9 @@ public:
   virtual ~FoldListener() = default;
   /// The outputs' types. A dimension shared with an input has its name.
   virtual void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {}
-  /// ONNX's checker finds other extents than those, which runtimes compute.
-  virtual void contradicted(NodeOp op) {}
+  /// ONNX's checker finds other extents than those, which runtimes compute,
+  /// unless the node is given the attributes `restated`. Those may be null.
+  virtual void contradicted(NodeOp op, DictionaryAttr restated) {}
   /// The types of the inputs of the op's one subgraph.
   virtual void bound(Operation *op, ArrayRef<onnx::TypeProto> types) {}
   /// The node has been evaluated. `values` is empty unless all its outputs are

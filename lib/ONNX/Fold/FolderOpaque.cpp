@@ -69,5 +69,5 @@ void Folder::inferOpaque(NodeOp op) {
   setFacts(op, facts);
   if (inference.contradictsLibonnx)
     for (FoldListener *listener : getListeners())
-      listener->contradicted(op);
+      listener->contradicted(op, inference.restated);
 }
