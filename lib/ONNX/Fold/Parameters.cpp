@@ -83,9 +83,8 @@ static Fit getFit(Emitter &e, ResizeOp op, const AxisGeometry &axis,
   if (!givesSize(F64, scale, axis))
     return isExact && scale == own ? Fit::Float32Only : Fit::None;
 
-  // The least change moves a sample that lay on a tie. It also makes a length
-  // of 1, which has a rule of its own, a little more in a runtime that keeps
-  // it.
+  // The least change moves a sample that lay on a tie. And a length of 1 has
+  // a rule of its own, which a runtime misses if it doesn't round the length.
   Fraction face = getFaceValue(scale);
   if (axis.output.is(1) && !isEqual(face, axis.scale) &&
       llvm::is_contained(
