@@ -45,36 +45,37 @@ static cl::opt<Corners>
                                   "the input length times the scale")),
             cl::cat(getToolCategory()));
 
-static LogicalResult parseInputShape(Session &session, StringRef text,
-                                     ModelOptions &options) {
-  auto [name, shape] = text.rsplit('=');
-  auto [entry, isNew] = options.inputShapes.try_emplace(name.str());
-  bool isValid = isNew && text.contains('=');
-  if (!shape.empty())
-    for (StringRef extent : llvm::split(shape, 'x'))
-      if (std::optional<int64_t> &pinned = entry->second.emplace_back();
-          extent != "?")
-        isValid &= llvm::to_integer(extent, pinned.emplace(), 10);
-  if (!isValid)
-    session.errors.push_back("--input-shape " + quote(text) +
-                             (isNew ? " must look like x=1x3x?x?"
+/// Reads each `NAME=LIST` of `option` into `pins`, an item at a time.
+template <typename Item>
+static bool parsePins(Session &session, const cl::list<std::string> &option,
+                      char separator, StringRef example,
+                      bool (*parseItem)(StringRef, Item &),
+                      std::map<std::string, std::vector<Item>> &pins) {
+  for (StringRef text : option) {
+    auto [name, list] = text.rsplit('=');
+    auto [entry, isNew] = pins.try_emplace(name.str());
+    bool isValid = isNew && text.contains('=');
+    if (!list.empty())
+      for (StringRef item : llvm::split(list, separator))
+        isValid &= parseItem(item, entry->second.emplace_back());
+    if (isValid)
+      continue;
+    session.errors.push_back("--" + option.ArgStr.str() + " " + quote(text) +
+                             (isNew ? " must look like " + example.str()
                                     : " names an input a second time"));
-  return success(isValid);
+    return false;
+  }
+  return true;
 }
 
-static LogicalResult parseInputValue(Session &session, StringRef text,
-                                     ModelOptions &options) {
-  auto [name, values] = text.rsplit('=');
-  auto [entry, isNew] = options.inputValues.try_emplace(name.str());
-  if (!values.empty())
-    for (StringRef value : llvm::split(values, ','))
-      entry->second.push_back(value.str());
-  if (isNew && text.contains('='))
-    return success();
-  session.errors.push_back("--input-value " + quote(text) +
-                           (isNew ? " must look like ratio=0.25,0.5"
-                                  : " names an input a second time"));
-  return failure();
+static bool parseExtent(StringRef text, std::optional<int64_t> &extent) {
+  return text == "?" || llvm::to_integer(text, extent.emplace(), 10);
+}
+
+/// Only the model can tell whether it is a number of the input's type.
+static bool parseValue(StringRef text, std::string &value) {
+  value = text;
+  return true;
 }
 
 int resize::runTool(int argc, char **argv, StringRef overview,
@@ -91,13 +92,10 @@ int resize::runTool(int argc, char **argv, StringRef overview,
   ModelOptions options;
   options.fractionalCorners = corners == Corners::Fractional;
   std::optional<Model> model;
-  if (llvm::all_of(inputShapes,
-                   [&](StringRef text) {
-                     return succeeded(parseInputShape(session, text, options));
-                   }) &&
-      llvm::all_of(inputValues, [&](StringRef text) {
-        return succeeded(parseInputValue(session, text, options));
-      }))
+  if (parsePins(session, inputShapes, 'x', "x=1x3x?x?", parseExtent,
+                options.inputShapes) &&
+      parsePins(session, inputValues, ',', "ratio=0.25,0.5", parseValue,
+                options.inputValues))
     model = Model::open(&session.context, modelPath, options);
   bool isDone = model && succeeded(body(session, *model));
   for (const std::string &warning : session.warnings)

@@ -25,12 +25,6 @@ Session::Session() : context(MLIRContext::Threading::DISABLED) {
   });
 }
 
-bool Port::isStatic() const {
-  return llvm::all_of(shape, [](const Dimension &dimension) {
-    return std::holds_alternative<int64_t>(dimension);
-  });
-}
-
 /// A port whose type can't be compiled is refused later, by the passes.
 static Port getPort(Type type, DictionaryAttr attrs,
                     function_ref<StringRef(unsigned)> getSymbol) {

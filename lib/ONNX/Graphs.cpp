@@ -248,7 +248,5 @@ std::optional<Dimensions> resize::getDimensions(const onnx::TypeProto &type) {
 
 bool resize::isStatic(const onnx::TypeProto &type) {
   std::optional<Dimensions> shape = getDimensions(type);
-  return shape && llvm::all_of(*shape, [](const Dimension &dimension) {
-           return std::holds_alternative<int64_t>(dimension);
-         });
+  return shape && isStatic(*shape);
 }

@@ -176,11 +176,9 @@ ElementsAttr resize::importTensor(MLIRContext *context,
   const std::string &data = tensor.has_raw_data() ? tensor.raw_data() : packed;
   ArrayRef<char> bytes(data.data(), data.size());
   requireSize(bytes.size(), getDataSize(tensor), "bytes");
-  if (tensor.data_type() == TensorProto::BOOL)
-    return DenseElementsAttr::get(
-        type, llvm::map_to_vector(bytes, [](char c) { return c != 0; }));
-  if (count <= denseLimit && getScalar(type))
-    return DenseElementsAttr::getFromRawBuffer(type, bytes);
+  if (tensor.data_type() == TensorProto::BOOL ||
+      (count <= denseLimit && getScalar(type)))
+    return getDenseAttr(type, data);
   return DenseResourceElementsAttr::get(
       type, "weights",
       isShared ? UnmanagedAsmResourceBlob::allocateWithAlign(

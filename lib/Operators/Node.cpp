@@ -55,8 +55,7 @@ static void checkAttributes(Node &node) {
 static bool fitsInOperand(const Definition &output, ArrayRef<Tensor> operands) {
   return llvm::any_of(operands, [&](const Tensor &operand) {
     return operand && sizeOf(output.type) <= sizeOf(operand.getType()) &&
-           llvm::equal(output.shape, operand.getShape(),
-                       [](Expr a, Expr b) { return a.isSame(b); });
+           isSameShape(output.shape, operand.getShape());
   });
 }
 

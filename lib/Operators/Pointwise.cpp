@@ -4,7 +4,6 @@
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
-#include <cfloat>
 #include <numeric>
 
 using namespace mlir;
@@ -112,14 +111,6 @@ static void definePow(Node &node) {
   });
 }
 
-static Expr getGreatestFinite(Scalar type) {
-  return Expr(type == F16    ? 0x1.ffcp15
-              : type == BF16 ? 0x1.fep127
-              : type == F32  ? double(FLT_MAX)
-                             : DBL_MAX)
-      .to(type);
-}
-
 static void defineClip(Node &node) {
   Scalar type = node[0].getType();
   Tensor low = node[1];
@@ -129,18 +120,20 @@ static void defineClip(Node &node) {
       !node.requireOneElement(high, "max"))
     return;
   // Without a bound, a float is still clipped to the finite numbers.
-  auto getDefault = [&](StringRef name, double sign) -> std::optional<Expr> {
+  auto getDefault = [&](StringRef name, bool isLow) -> std::optional<Expr> {
     if (auto attr = node.get<FloatAttr>(name))
       return Expr(attr.getValueAsDouble()).to(type);
-    if (isFloat(type))
-      return getGreatestFinite(type == F64 && node.op.getOpset() < 11 ? F32
-                                                                      : type)
-                 .to(type) *
-             sign;
-    return std::nullopt;
+    if (!isFloat(type))
+      return std::nullopt;
+    // As attributes, the bounds were float32s.
+    auto format = cast<FloatType>(
+        node.e.getType(type == F64 && node.op.getOpset() < 11 ? F32 : type));
+    return Expr(APFloat::getLargest(format.getFloatSemantics(), isLow)
+                    .convertToDouble())
+        .to(type);
   };
-  std::optional<Expr> least = getDefault("min", -1);
-  std::optional<Expr> most = getDefault("max", 1);
+  std::optional<Expr> least = getDefault("min", /*isLow=*/true);
+  std::optional<Expr> most = getDefault("max", /*isLow=*/false);
   definePointwise(node, node[0], type, [=](Args args) {
     Expr x = args[0];
     if (std::optional<Expr> bound = low ? low[0] : least)

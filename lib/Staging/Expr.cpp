@@ -293,6 +293,10 @@ Expr resize::roundEven(Expr a) {
   return unary<math::RoundEvenOp>(a, std::nearbyint);
 }
 
+bool resize::isSameShape(ArrayRef<Expr> a, ArrayRef<Expr> b) {
+  return llvm::equal(a, b, std::mem_fn(&Expr::isSame));
+}
+
 Expr resize::product(ArrayRef<Expr> factors) {
   Expr known = 1;
   Expr unknown = 1;

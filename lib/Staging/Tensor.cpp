@@ -134,6 +134,14 @@ DenseElementsAttr resize::getDenseAttr(RankedTensorType type,
   return DenseElementsAttr::getFromRawBuffer(type, data);
 }
 
+DenseElementsAttr resize::getDenseAttr(ShapedType type, StringRef bytes) {
+  if (type.getElementType().isInteger(1))
+    return DenseElementsAttr::get(
+        type, llvm::map_to_vector(bytes, [](char c) { return c != 0; }));
+  return DenseElementsAttr::getFromRawBuffer(type,
+                                             {bytes.data(), bytes.size()});
+}
+
 DenseElementsAttr resize::densify(ElementsAttr attr) {
   ShapedType type = attr.getShapedType();
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr))
@@ -146,7 +154,7 @@ DenseElementsAttr resize::densify(ElementsAttr attr) {
   DenseElementsAttr values = sparse.getValues();
   Scalar scalar = *getScalar(type);
   int64_t size = sizeOf(scalar);
-  std::vector<char> data(type.getNumElements() * size);
+  std::string data(type.getNumElements() * size, 0);
   auto coordinate = sparse.getIndices().value_begin<int64_t>();
   for (int64_t i = 0; i < values.size(); ++i) {
     int64_t position = 0;
@@ -158,9 +166,7 @@ DenseElementsAttr resize::densify(ElementsAttr attr) {
       std::memcpy(&data[position * size],
                   &values.getRawData()[values.isSplat() ? 0 : i * size], size);
   }
-  if (scalar == Scalar::Bool)
-    return DenseElementsAttr::get(type, llvm::to_vector_of<bool>(data));
-  return DenseElementsAttr::getFromRawBuffer(type, data);
+  return getDenseAttr(type, data);
 }
 
 Tensor resize::generate(Emitter &e, ArrayRef<Expr> shape, Scalar type,

@@ -155,8 +155,7 @@ LogicalResult Expander::getOperands(ArrayRef<Value> values,
 Tensor Expander::lower(const Definition &output, const Tensor &first) {
   if (!output.keepsOrder || first.isListed())
     return tabulate(e, output.shape, output.type, output.element);
-  if (llvm::equal(output.shape, first.getShape(),
-                  [](Expr a, Expr b) { return a.isSame(b); }))
+  if (isSameShape(output.shape, first.getShape()))
     return first;
   Value shape = e.create<tensor::FromElementsOp>(
       RankedTensorType::get(output.shape.size(), e.getIndexType()),

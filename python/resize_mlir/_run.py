@@ -84,29 +84,32 @@ def _make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _parse_shapes(texts: Sequence[str]) -> dict[str, list[int | None]]:
-    shapes: dict[str, list[int | None]] = {}
+def _parse_pins(
+    option: str, texts: Sequence[str], separator: str, item: str, example: str
+) -> dict[str, list[str]]:
+    """Each NAME=LIST, whose items match the pattern `item`."""
+    pins: dict[str, list[str]] = {}
     for text in texts:
-        name, equals, shape = text.rpartition("=")
-        extents = shape.split("x") if shape else []
-        if not equals or not all(re.fullmatch(r"[0-9]{1,19}|\?", n) for n in extents):
-            raise Error(f"--input-shape {text!r} must look like x=1x3x?x?")
-        if name in shapes:
-            raise Error(f"--input-shape {text!r} names an input a second time")
-        shapes[name] = [None if n == "?" else int(n) for n in extents]
-    return shapes
+        name, equals, rest = text.rpartition("=")
+        items = rest.split(separator) if rest else []
+        if not equals or not all(re.fullmatch(item, x, re.DOTALL) for x in items):
+            raise Error(f"{option} {text!r} must look like {example}")
+        if name in pins:
+            raise Error(f"{option} {text!r} names an input a second time")
+        pins[name] = items
+    return pins
+
+
+def _parse_shapes(texts: Sequence[str]) -> dict[str, list[int | None]]:
+    pins = _parse_pins("--input-shape", texts, "x", r"[0-9]{1,19}|\?", "x=1x3x?x?")
+    return {
+        name: [None if n == "?" else int(n) for n in extents]
+        for name, extents in pins.items()
+    }
 
 
 def _parse_values(texts: Sequence[str]) -> dict[str, list[str]]:
-    values: dict[str, list[str]] = {}
-    for text in texts:
-        name, equals, numbers = text.rpartition("=")
-        if not equals:
-            raise Error(f"--input-value {text!r} must look like ratio=0.25,0.5")
-        if name in values:
-            raise Error(f"--input-value {text!r} names an input a second time")
-        values[name] = numbers.split(",") if numbers else []
-    return values
+    return _parse_pins("--input-value", texts, ",", ".*", "ratio=0.25,0.5")
 
 
 def _assign(role: str, texts: Sequence[str], ports: Sequence[Port]) -> dict[str, str]:

@@ -88,3 +88,12 @@ def test_what_stays_a_resize(length, attributes, parameters):
         }}"""
     model = with_table(graph, np.arange(length, dtype=np.float32))
     assert op_types(rm.fold(model)) == ["Resize"]
+
+
+def test_mask_that_is_computed_from_weights():
+    graph = """g () => (bool[20] y) <float[1] k = {2}, float zero = {0}> {
+        mask = Greater(table, zero)  t = Resize(mask, , k)  y = Resize(t, , k) }"""
+    table = np.float32([0, 1, 0, 0, 1])
+    folded = rm.fold(with_table(graph, table))
+    assert op_types(folded) == []
+    assert peer.run(folded, {})[0].tolist() == (table > 0).repeat(4).tolist()

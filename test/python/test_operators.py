@@ -130,6 +130,18 @@ def test_sparse_initializer(count, dtype, by_coordinates, rng):
         rm.compile(model)
 
 
+@pytest.mark.parametrize("count", [12, 1025])
+def test_sparse_bools(count):
+    infos = [[value_info(name, "bool", [count])] for name in "xy"]
+    model = make_model([helper.make_node("Or", ["x", "w"], ["y"])], *infos, {}, 19)
+    values = numpy_helper.from_array(np.ones(2, bool), "w")
+    where = numpy_helper.from_array(np.int64([3, 9]))
+    sparse = helper.make_sparse_tensor(values, where, [count])
+    model.graph.sparse_initializer.append(sparse)
+    (y,) = rm.compile(model).run({"x": np.zeros(count, bool)})
+    assert np.flatnonzero(y).tolist() == [3, 9]
+
+
 def after(node, opset):
     text = f"""g (float[2,3] x) => (y) <float[2] k = {{1, 2}}> {{
         t = {node}  y = Resize(t, , k) }}"""

@@ -34,7 +34,7 @@ struct CompileOptions {
 
 /// An input or an output.
 struct Port {
-  bool isStatic() const;
+  bool isStatic() const { return resize::isStatic(shape); }
 
   std::string name;
   Scalar type;

@@ -47,6 +47,9 @@ struct ResizeSummary {
 std::optional<std::string>
 explainComputedSizes(ArrayRef<ResizeSummary> summaries);
 
+/// Whether every extent is known.
+bool isStatic(const Dimensions &shape);
+
 /// Such as "Nx3x?x224".
 std::string formatShape(const Dimensions &shape);
 

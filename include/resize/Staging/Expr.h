@@ -110,6 +110,8 @@ Expr roundSmall(Expr a);
 /// Rounds a float to the nearest value of `target`; integers saturate.
 Expr saturate(Expr a, Scalar target);
 
+/// Whether both are known to have the same extents.
+bool isSameShape(ArrayRef<Expr> a, ArrayRef<Expr> b);
 Expr product(ArrayRef<Expr> factors);
 /// Row-major position of `index` in `shape`, and back.
 Expr linearize(ArrayRef<Expr> index, ArrayRef<Expr> shape);

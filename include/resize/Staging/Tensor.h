@@ -62,6 +62,9 @@ Tensor generate(Emitter &e, ArrayRef<Expr> shape, Scalar type,
 /// The element of `attr` at a row-major position.
 Expr readElement(DenseElementsAttr attr, Scalar type, int64_t position);
 
+/// An attribute for elements as they lie in memory, where a bool is a byte.
+DenseElementsAttr getDenseAttr(ShapedType type, StringRef bytes);
+
 /// The numbers of a dense, sparse or resource attribute, as a dense one.
 DenseElementsAttr densify(ElementsAttr attr);
 

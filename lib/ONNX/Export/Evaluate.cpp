@@ -36,13 +36,6 @@ bool Evaluator::spend(Type type) {
   return (elementsLeft -= cast<ShapedType>(type).getNumElements()) >= 0;
 }
 
-static DenseElementsAttr fromRaw(ShapedType type, StringRef bytes) {
-  if (type.getElementType().isInteger(1))
-    return DenseElementsAttr::get(type, llvm::to_vector_of<bool>(bytes));
-  return DenseElementsAttr::getFromRawBuffer(type,
-                                             {bytes.data(), bytes.size()});
-}
-
 DenseElementsAttr Evaluator::computeNode(Emitter &e, NodeOp op,
                                          unsigned result) {
   SmallVector<Tensor> operands;
@@ -78,7 +71,7 @@ DenseElementsAttr Evaluator::computeNode(Emitter &e, NodeOp op,
       return isKnown;
     });
   });
-  return isKnown ? fromRaw(type, bytes) : nullptr;
+  return isKnown ? getDenseAttr(type, bytes) : nullptr;
 }
 
 DenseElementsAttr Evaluator::compute(Emitter &e, Value value) {
@@ -194,7 +187,7 @@ std::optional<onnx::TensorProto> Evaluator::run(ResizeOp op,
   if (!bytes)
     return std::nullopt;
 
-  DenseElementsAttr result = fromRaw(op.getType(), *bytes);
+  DenseElementsAttr result = getDenseAttr(op.getType(), *bytes);
   values[op] = result;
   areConstant[op] = true;
   onnx::TensorProto tensor = exportTensor(result);

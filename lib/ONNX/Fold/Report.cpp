@@ -9,6 +9,12 @@ using namespace mlir;
 using namespace mlir::resize;
 namespace json = llvm::json;
 
+bool resize::isStatic(const Dimensions &shape) {
+  return llvm::all_of(shape, [](const Dimension &dimension) {
+    return std::holds_alternative<int64_t>(dimension);
+  });
+}
+
 std::string resize::formatShape(const Dimensions &shape) {
   auto format = [](const Dimension &dimension) {
     if (const auto *name = std::get_if<std::string>(&dimension))
