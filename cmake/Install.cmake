@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 set(tools onnx-to-mlir resize-compile resize-opt)
 set(package_dir lib/cmake/ResizeMLIR)
 
-install(TARGETS ResizeMLIR ResizePlugin ${tools} EXPORT ResizeMLIR
+install(TARGETS ResizeMLIR ResizeToLinalg ResizePlugin ${tools} EXPORT ResizeMLIR
   RUNTIME DESTINATION bin
   LIBRARY DESTINATION lib
   INCLUDES DESTINATION include)

@@ -7,8 +7,8 @@ add_library(ResizeStaging OBJECT
   Staging/Tensor.cpp)
 target_precompile_headers(ResizeStaging PRIVATE
   <mlir/Dialect/Func/IR/FuncOps.h>
-  <mlir/Dialect/LLVMIR/LLVMDialect.h>
   <mlir/Dialect/Linalg/IR/Linalg.h>
+  <mlir/Dialect/MemRef/IR/MemRef.h>
   <mlir/Dialect/SCF/IR/SCF.h>
   <mlir/Dialect/Vector/IR/VectorOps.h>
   <mlir/Pass/Pass.h>)
@@ -25,8 +25,9 @@ function(add_stage name)
 endfunction()
 
 add_stage(Support OutputFiles.cpp Text.cpp)
-add_stage(Dialect Checker.cpp Geometry.cpp ResizeDialect.cpp ResizeOp.cpp
-  Taps.cpp)
+add_stage(Dialect
+  Bufferization.cpp Checker.cpp Geometry.cpp ResampleOp.cpp ResizeDialect.cpp
+  ResizeOp.cpp RowHints.cpp Taps.cpp Tiling.cpp)
 add_stage(Operators
   Movement.cpp Node.cpp Pointwise.cpp Quantization.cpp Reduction.cpp
   Reshape.cpp)
@@ -44,28 +45,49 @@ if(RESIZE_FUZZ)
   return()
 endif()
 add_stage(Transforms
-  Expand.cpp ExpandResize.cpp Fuse.cpp Merge.cpp Reads.cpp ResampleToLinalg.cpp)
+  Expand.cpp Expander.cpp ExpandResize.cpp Fuse.cpp Merge.cpp Reads.cpp
+  Signedness.cpp)
+add_stage(Conversion Movement.cpp Resample.cpp ResizeToLinalg.cpp)
 add_stage(Codegen
-  Backend.cpp Buffer.cpp LowerHost.cpp RowProgram.cpp Runtime.cpp Scheduler.cpp
-  CPU/Arithmetic.cpp CPU/Blend.cpp
-  CPU/Epilogue.cpp CPU/Horizontal.cpp CPU/HorizontalPairs.cpp CPU/HorizontalPlanes.cpp
-  CPU/HorizontalPlan.cpp CPU/Kernel.cpp
-  CPU/Layout.cpp CPU/Machine.cpp CPU/Schedule.cpp CPU/Sink.cpp CPU/Source.cpp
-  CPU/Threads.cpp
-  GPU/Emulate.cpp GPU/Kernel.cpp GPU/LowerKernels.cpp GPU/Schedule.cpp)
-add_stage(Driver Compiler.cpp Emit.cpp Header.cpp JIT.cpp Pipelines.cpp)
-add_dependencies(ResizeDriver ResizeRuntime)
-cmake_path(GET CMAKE_C_COMPILER PARENT_PATH clang_dir)
-set_source_files_properties(Driver/Emit.cpp PROPERTIES
-  COMPILE_DEFINITIONS RESIZE_CLANG_DIR="${clang_dir}"
+  Backend.cpp Buffer.cpp Lanes.cpp Outline.cpp RowOp.cpp RowProgram.cpp
+  Scheduler.cpp Storage.cpp Target.cpp
+  CPU/Arithmetic.cpp CPU/Blend.cpp CPU/Choices.cpp CPU/Epilogue.cpp
+  CPU/Generic.cpp CPU/Horizontal.cpp CPU/Job.cpp CPU/Kernel.cpp CPU/Layout.cpp
+  CPU/Plan.cpp CPU/Sink.cpp CPU/Source.cpp CPU/Tasks.cpp CPU/Tile.cpp
+  CPU/Methods/Copy.cpp CPU/Methods/Dot.cpp CPU/Methods/Pairs.cpp
+  CPU/Methods/Pixels.cpp CPU/Methods/Planes.cpp CPU/Methods/Spans.cpp
+  CPU/Methods/Windows.cpp
+  Vectorize/Accesses.cpp Vectorize/Evaluation.cpp Vectorize/Idioms.cpp
+  Vectorize/Loops.cpp Vectorize/Reduction.cpp Vectorize/RowModel.cpp
+  Vectorize/Vectorize.cpp Vectorize/Windows.cpp
+  GPU/Emulate.cpp GPU/InlineResamples.cpp GPU/Kernel.cpp GPU/LowerKernels.cpp
+  GPU/TileGPU.cpp
+  Lower/Checks.cpp Lower/CInterface.cpp Lower/ConvertToLLVM.cpp Lower/Entry.cpp
+  Lower/Instructions.cpp Lower/LinkRuntime.cpp Lower/LowerHost.cpp
+  Lower/Pointers.cpp Lower/Runtime.cpp Lower/Threads.cpp)
+add_dependencies(ResizeCodegen ResizeRuntime)
+set_source_files_properties(Codegen/Lower/LinkRuntime.cpp PROPERTIES
   COMPILE_OPTIONS --embed-dir=${PROJECT_BINARY_DIR}
   OBJECT_DEPENDS "${RESIZE_BITCODE}")
+add_stage(Driver Compiler.cpp Emit.cpp Header.cpp JIT.cpp Pipelines.cpp)
+cmake_path(GET CMAKE_C_COMPILER PARENT_PATH clang_dir)
+set_source_files_properties(Driver/Emit.cpp PROPERTIES
+  COMPILE_DEFINITIONS RESIZE_CLANG_DIR="${clang_dir}")
+
+# The dialect and its conversion, for other compilers. It needs neither ONNX,
+# Protobuf nor the LLVM dialect.
+add_library(ResizeToLinalg SHARED)
+target_link_libraries(ResizeToLinalg
+  PUBLIC MLIR LLVM
+  PRIVATE ResizeStaging ResizeSupport ResizeDialect ResizeOperators
+    ResizeTransforms ResizeConversion)
 
 add_library(ResizeMLIR SHARED)
 target_link_libraries(ResizeMLIR
-  PUBLIC MLIR LLVM
-  PRIVATE ResizeStaging ResizeSupport ResizeDialect ResizeOperators ResizeONNX
-    ResizeTransforms ResizeCodegen ResizeDriver
+  PUBLIC ResizeToLinalg
+  PRIVATE ResizeONNX ResizeCodegen ResizeDriver
     # Only the code that the JIT loads calls it.
     -Wl,--push-state,--no-as-needed,-lomp,--pop-state)
-target_link_options(ResizeMLIR PRIVATE LINKER:--no-undefined)
+foreach(library IN ITEMS ResizeToLinalg ResizeMLIR)
+  target_link_options(${library} PRIVATE LINKER:--no-undefined)
+endforeach()

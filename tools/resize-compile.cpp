@@ -14,7 +14,7 @@ namespace cl = llvm::cl;
 namespace path = llvm::sys::path;
 
 namespace {
-enum class Emit { Shared, Object, LLVM, PTX, MLIR, ONNX };
+enum class Emit { Shared, Object, LLVM, PTX, MLIR, Linalg, ONNX };
 enum class Report { None, Text, JSON };
 } // namespace
 
@@ -32,6 +32,8 @@ static cl::opt<Emit> emitOption(
                clEnumValN(Emit::LLVM, "llvm", "LLVM IR"),
                clEnumValN(Emit::PTX, "ptx", "the GPU kernels"),
                clEnumValN(Emit::MLIR, "mlir", "the vector loops or gpu.funcs"),
+               clEnumValN(Emit::Linalg, "linalg",
+                          "the CPU's loops over rows, before vectorizing"),
                clEnumValN(Emit::ONNX, "onnx",
                           "the model, with constant Resize sizes")),
     cl::cat(getToolCategory()));
@@ -86,6 +88,11 @@ static cl::opt<int> threads(
 static cl::opt<int> vectorBits("vector-bits", cl::Hidden,
                                cl::desc("Vector width, if not the CPU's own"),
                                cl::cat(getToolCategory()));
+
+static cl::list<std::string>
+    plan("plan", cl::CommaSeparated, cl::value_desc("choice=value,..."),
+         cl::desc("Force the CPU's method, order, arithmetic or batch"),
+         cl::cat(getToolCategory()));
 
 static cl::opt<std::string>
     name("name", cl::value_desc("identifier"),
@@ -175,10 +182,33 @@ static bool mayReplaceWithHeader(StringRef path) {
   return file && isGeneratedHeader((*file)->getBuffer());
 }
 
+/// The planning pass checks the values.
+static LogicalResult parsePlan(Session &session, PlanPassOptions &options) {
+  for (StringRef entry : plan) {
+    auto [choice, value] = entry.split('=');
+    std::string *text = llvm::StringSwitch<std::string *>(choice)
+                            .Case("method", &options.method)
+                            .Case("order", &options.order)
+                            .Case("arithmetic", &options.arithmetic)
+                            .Default(nullptr);
+    if (text && !value.empty())
+      *text = value;
+    else if (choice != "batch" || !llvm::to_integer(value, options.batch))
+      return refuse(session, "--plan has " + quote(entry) +
+                                 "; it takes method=NAME, order=NAME, "
+                                 "arithmetic=NAME and batch=COUNT");
+  }
+  return success();
+}
+
 static LogicalResult compile(Session &session, const Model &model,
                              ModuleOp module) {
-  CompileOptions options = {target,     cpu,     threads,
-                            vectorBits, gpuArch, getPrefix()};
+  CompileOptions options = {{target, {cpu, vectorBits}, {}, threads, gpuArch},
+                            getPrefix()};
+  if (failed(parsePlan(session, options.plan)))
+    return failure();
+  if (target != Target::CPU && (getEmit() == Emit::Linalg || !plan.empty()))
+    return refuse(session, "--emit=linalg and --plan are for --target=cpu");
   SmallString<128> header(output.getValue());
   path::replace_extension(header, "h");
   bool hasHeader = getEmit() <= Emit::Object && !isStream(output);
@@ -190,7 +220,9 @@ static LogicalResult compile(Session &session, const Model &model,
                                "file, or choose another name for the output");
 
   Compiler compiler(module, options);
-  if (failed(compiler.schedule()))
+  if (failed(compiler.lowerTo(getEmit() == Emit::Linalg ? Stage::Tiled
+                              : getEmit() == Emit::MLIR ? Stage::Scheduled
+                                                        : Stage::LLVM)))
     return failure();
   std::optional<std::string> code = emitCode(compiler, module);
   OutputFiles files(model.getFiles());
@@ -209,6 +241,8 @@ static LogicalResult run(Session &session, Model &model) {
   bool writesONNX = getEmit() == Emit::ONNX && !output.empty();
   if (writesONNX && !node.empty())
     return refuse(session, "--emit=onnx writes the whole model; drop --node");
+  if (!plan.empty() && (writesONNX || output.empty()))
+    return refuse(session, "--plan is for compiled code, and none is written");
   if (writesONNX || (output.empty() && node.empty())) {
     std::optional<std::vector<ResizeSummary>> summaries =
         writesONNX ? model.foldInPlace() : model.report();

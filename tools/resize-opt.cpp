@@ -28,6 +28,7 @@ OPTIONS:
   --resize-fold-shapes        Fold shape code, and infer shapes
   --convert-resize-to-linalg  Lower to upstream dialects
   --resize-cpu-pipeline       Compile to the LLVM dialect; takes cpu and threads
+  --resize-vectorize          Vectorize what resize-compile --emit=linalg prints
   --resize-gpu-pipeline       Compile to GPU kernels in NVVM; takes gpu-arch
   -o <file>                   Where to write (default: -)
   --help-hidden               List the pipelines' own passes, and MLIR's options

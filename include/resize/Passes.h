@@ -4,40 +4,44 @@
 #define RESIZE_PASSES_H
 
 #include "mlir/Pass/Pass.h"
-#include "mlir/Pass/PassOptions.h"
 
 namespace mlir::resize {
 
 #define GEN_PASS_DECL
 #include "resize/Passes.h.inc"
 
-struct CPUPipelineOptions : PassPipelineOptions<CPUPipelineOptions> {
-  Option<std::string> cpu{*this, "cpu", llvm::cl::desc("Processor to target"),
-                          llvm::cl::init("native")};
-  Option<int> threads{
-      *this, "threads",
-      llvm::cl::desc("Most threads to use; 0 for as many as OpenMP offers"),
-      llvm::cl::init(1)};
-  Option<int> vectorBits{
-      *this, "vector-bits",
-      llvm::cl::desc("Vector width, if not the processor's own"),
-      llvm::cl::init(0)};
+enum class Target { CPU, CUDA, EmulatedCUDA };
+
+/// What IR has been through, in order.
+enum class Stage {
+  Imported,
+  /// Resamples and the generics around them.
+  Fused,
+  /// Linalg ops on rows, or GPU kernels, in functions on memrefs.
+  Tiled,
+  /// Vector loops or GPU kernels, in C functions.
+  Scheduled,
+  /// The same with the kernels in NVVM, for upstream to take further.
+  NVVM,
+  /// A complete module in the LLVM dialect.
+  LLVM
 };
 
-struct GPUPipelineOptions : PassPipelineOptions<GPUPipelineOptions> {
-  Option<std::string> arch{*this, "gpu-arch", llvm::cl::desc("GPU to target"),
-                           llvm::cl::init("sm_80")};
+struct PipelineOptions {
+  Target target = Target::CPU;
+  /// For the GPU targets, the processor that the host code runs on.
+  SetTargetPassOptions processor = {};
+  PlanPassOptions plan = {};
+  int threads = 1;
+  std::string gpuArch = "sm_80";
 };
 
-/// From imported IR to the LLVM dialect.
-void buildCPUPipeline(OpPassManager &manager,
-                      const CPUPipelineOptions &options);
+/// Adds the passes that take IR from one stage to a later one. Every pipeline
+/// of resize-opt, resize-compile and the JIT is a stretch of these.
+void buildPipeline(OpPassManager &manager, const PipelineOptions &options,
+                   Stage from, Stage to);
 
-/// From imported IR to a `gpu.module` in NVVM, and the `gpu.launch_func`s.
-void buildGPUPipeline(OpPassManager &manager,
-                      const GPUPipelineOptions &options);
-
-/// Registers the passes and both pipelines.
+/// Registers the passes and the pipelines.
 void registerPasses();
 
 /// Registers the dialect, and those that its passes produce.

@@ -11,7 +11,12 @@ defvar stagingDialects = [
 ];
 defvar codegenDialects = !listconcat(stagingDialects, [
   "::mlir::cf::ControlFlowDialect", "::mlir::func::FuncDialect",
+  "::mlir::LLVM::LLVMDialect", "::mlir::memref::MemRefDialect",
   "::mlir::vector::VectorDialect"
+]);
+defvar rowDialects = !listconcat(stagingDialects, [
+  "::mlir::func::FuncDialect", "::mlir::memref::MemRefDialect",
+  "::mlir::LLVM::LLVMDialect"
 ]);
 
 def FoldShapesPass : Pass<"resize-fold-shapes", "::mlir::ModuleOp"> {
@@ -46,8 +51,9 @@ def ExpandPass : Pass<"resize-expand", "::mlir::ModuleOp"> {
     Each `resize.resize` becomes a `resize.resample` with its tables, which are
     constants where the geometry is known and `linalg.generic`s where it isn't.
     Each `resize.onnx` becomes a `linalg.generic` that reads its operands with
-    `tensor.extract`. Preconditions become `resize.check`s, and unsigned types
-    signless. A node that has no lowering is an error.
+    `tensor.extract`. Preconditions become `resize.check`s. Unsigned types become
+    signless, unless the function is called or another dialect's op has such a
+    type; then casts keep them. A node that has no lowering is an error.
   }];
   let dependentDialects = stagingDialects;
 }
@@ -65,45 +71,181 @@ def FusePass : Pass<"resize-fuse", "::mlir::ModuleOp"> {
 
 def ConvertResizeToLinalgPass
     : Pass<"convert-resize-to-linalg", "::mlir::ModuleOp"> {
-  let summary = "Lowers the resize dialect to upstream dialects";
+  let summary = "Lowers the resize dialect to structured ops, for other compilers";
   let description = [{
-    Runs `resize-expand`, then turns each `resize.resample` into
-    `linalg.generic`s and each `resize.check` into a `cf.assert`. The result
-    needs no run-time library.
+    A Resize becomes one `linalg.generic` for each resized axis, with its
+    weights as `ins`. Up to 32 taps are unrolled; more are a reduction. Other
+    nodes become `linalg.transpose`, `tensor.pad`, slices and generics, and each
+    precondition a `cf.assert`. The result needs no run-time library.
+
+    The conversion is partial. A `resize.onnx` that has no lowering stays, and
+    so does every op of another dialect, with its types. Only a function that
+    `onnx-to-mlir` made has its unsigned types made signless, as `resize-expand`
+    does. A Resize that can't be converted is an error.
+
+    ```mlir
+    %y = resize.resize linear %x sizes(%sizes : tensor<2xi64>)
+        : tensor<2x4xf32> -> tensor<2x8xf32>
+    ```
+
+    becomes
+
+    ```mlir
+    %y = linalg.generic ... ins(%weights0, %weights1, %firsts) outs(%empty) {
+    ^bb0(%w0: f32, %w1: f32, %first: i32, %out: f32):
+      ...
+      %a = tensor.extract %x[%row, %i] : tensor<2x4xf32>
+      ...
+    } -> tensor<2x8xf32>
+    ```
   }];
-  let dependentDialects =
-      !listconcat(stagingDialects, ["::mlir::cf::ControlFlowDialect"]);
 }
 
-def ScheduleCPUPass : Pass<"resize-schedule-cpu", "::mlir::ModuleOp"> {
-  let summary = "Generates vector loops and a C interface for each function";
+def SetTargetPass : Pass<"resize-set-target", "::mlir::ModuleOp"> {
+  let summary = "Records in the module the processor that code is for";
   let description = [{
-    Takes the output of `resize-fuse`. Each resample, with the `linalg.generic`
-    on either side of it, becomes one kernel that works a row at a time. Each
-    function `f` becomes `f_run` and `f_shapes`, as `docs/deploying.md`
-    describes.
+    Writes LLVM's triple and data layout, and `resize.target`, which the CPU's
+    other passes read. They take a module without one to be for `native`.
+
+    ```mlir
+    module attributes {resize.target = {cpu = "x86-64-v3", tune = "znver3",
+        vector_bits = 256, streaming_bytes = 8388608}, ...}
+    ```
   }];
   let options = [
-    Option<"cpu", "cpu", "std::string", [{"native"}], "Processor to target">,
-    Option<"threads", "threads", "int", "1",
-           "Most threads to use; 0 for as many as OpenMP offers">,
+    Option<"cpu", "cpu", "std::string", [{""}],
+           "Processor to target; by default the module's, or native">,
     Option<"vectorBits", "vector-bits", "int", "0",
            "Vector width, if not the processor's own">
   ];
-  let dependentDialects =
-      !listconcat(codegenDialects, ["::mlir::omp::OpenMPDialect"]);
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
-def ScheduleGPUPass : Pass<"resize-schedule-gpu", "::mlir::ModuleOp"> {
-  let summary = "Generates GPU kernels and a C interface for each function";
+def PlanPass : Pass<"resize-plan", "::mlir::ModuleOp"> {
+  let summary = "Decides how the CPU computes each resize.resample";
+  let description = [{
+    Takes the output of `resize-fuse`, and changes nothing but each resample's
+    `resize.plan`. What a plan that is already there settles is kept. An option
+    forces its choice on every resample, and is an error where that can't apply.
+    If only run time can tell, the code follows it where it can.
+
+    ```mlir
+    resize.resample linear ... {resize.plan = #resize.plan<methods = [windows],
+        order = x_first, arithmetic = floating, batch = 4>}
+    ```
+  }];
+  let options = [
+    Option<"method", "method", "std::string", [{""}],
+           "copy, windows, pairs, planes, dot or pixels">,
+    Option<"order", "order", "std::string", [{""}],
+           "x_first, y_first or cheaper">,
+    Option<"arithmetic", "arithmetic", "std::string", [{""}],
+           "bits, fixed or floating">,
+    Option<"batch", "batch", "int", "0", "Most rows at once, up to 8">
+  ];
+  let dependentDialects = rowDialects;
+}
+
+def TilePass : Pass<"resize-tile", "::mlir::ModuleOp"> {
+  let summary = "Tiles into loops over rows, with linalg ops on each row";
+  let description = [{
+    Takes the output of `resize-plan`. Each resample, with the `linalg.generic`
+    on either side of it, becomes `scf` loops around a ring of rows in memrefs.
+    All its arithmetic is in generics on those rows, whose `resize.row` says how
+    to vectorize them. Threads are an `scf.parallel`.
+
+    Each function `f` becomes two that are marked `resize.entry`. They take the
+    inputs as memrefs, and then one `resize.output` for each result: `f_run`
+    writes its elements, and `f_shapes` its extents. A bool is an `i8`. Memory
+    is never deallocated; it must last until the function returns.
+
+    Only `resize.check` is left of this dialect, where shapes are dynamic.
+
+    ```mlir
+    linalg.generic ... ins(%above, %below : memref<8xf32, ...>, ...)
+        outs(%row : memref<8xf32, ...>) attrs = {resize.row = {lanes = 8}} {
+    ^bb0(%a: f32, %b: f32, %out: f32):
+      %0 = arith.mulf %a, %w0 : f32
+      %1 = math.fma %b, %w1, %0 : f32
+      linalg.yield %1 : f32
+    }
+    ```
+  }];
+  let options = [
+    Option<"threads", "threads", "int", "1",
+           "Most threads to use; 0 for as many as OpenMP offers">
+  ];
+  let dependentDialects = rowDialects;
+}
+
+def VectorizePass : Pass<"resize-vectorize", "::mlir::ModuleOp"> {
+  let summary = "Turns linalg ops on rows into loops on vectors";
+  let description = [{
+    Rewrites each `linalg.generic` on memrefs that has a `resize.row`, from its
+    body and its indexing maps alone. One that has no vector form is left as it
+    is. The attribute promises that the op writes no memory that it reads, and
+    may hold:
+
+    | Entry | Meaning |
+    | --- | --- |
+    | `lanes = N` | The lanes of a vector, along the last parallel dimension. A row's last vector overlaps the one before it |
+    | `overrun` | Instead, a vector may reach past the end of the last dimension, in all that the op reads and writes |
+    | `unroll = N` | The copies of the body in the loop around that |
+    | `streams` | Stores should bypass the cache |
+    | `fused` | The next op should compute these results where it reads them, if they are in a `memref.alloc` that only it reads |
+
+    A load from a small `memref.subview` in the body becomes a load of that
+    window and a shuffle. Integer products become `resize.multiply_fixed` and
+    `resize.multiply_pairs` where the target has them. The example of
+    `resize-tile` becomes
+
+    ```mlir
+    %a = vector.load %ring[%above] : memref<?xf32>, vector<8xf32>
+    %0 = arith.mulf %a, %w0 : vector<8xf32>
+    ...
+    vector.store %1, %y[%row] : memref<?xf32>, vector<8xf32>
+    ```
+  }];
+  let dependentDialects =
+      !listconcat(rowDialects, ["::mlir::vector::VectorDialect"]);
+}
+
+def TileGPUPass : Pass<"resize-tile-gpu", "::mlir::ModuleOp"> {
+  let summary = "Generates GPU kernels, and functions that launch them";
   let description = [{
     Takes the output of `resize-fuse`. Resamples become `linalg.generic`s and
     fuse with their neighbours. Each generic that remains becomes a `gpu.func`
     and a `gpu.launch_func`, except tables and shape code, which stay on the
-    host.
+    host. The functions are those of `resize-tile`, and `f_run` also takes a
+    stream.
   }];
   let dependentDialects =
       !listconcat(codegenDialects, ["::mlir::gpu::GPUDialect"]);
+}
+
+def CInterfacePass : Pass<"resize-c-interface", "::mlir::ModuleOp"> {
+  let summary = "Gives each entry its C signature, and memrefs their pointers";
+  let description = [{
+    Each `resize.entry` gets the arguments and the status that
+    `docs/deploying.md` describes, and checks the shapes that it is given. Its
+    allocations become calls of the run-time library, which frees them at the
+    end. Linalg ops that are left become scalar loops, so `resize-vectorize` may
+    be skipped. Every memref must be a view of a dense one, and becomes a
+    pointer.
+
+    ```mlir
+    func.func @f_run(%x: memref<?xf32>, %y: memref<8xf32> {resize.output})
+    ```
+
+    becomes
+
+    ```mlir
+    func.func @f_run(%x: !llvm.ptr, %x_shape: !llvm.ptr, %y: !llvm.ptr,
+                     %message: !llvm.ptr) -> i32
+    ```
+  }];
+  let dependentDialects =
+      !listconcat(codegenDialects, ["::mlir::affine::AffineDialect"]);
 }
 
 def EmulateGPUPass : Pass<"resize-emulate-gpu", "::mlir::ModuleOp"> {
@@ -118,6 +260,10 @@ def EmulateGPUPass : Pass<"resize-emulate-gpu", "::mlir::ModuleOp"> {
 
 def LowerKernelsPass : Pass<"resize-lower-kernels", "::mlir::ModuleOp"> {
   let summary = "Lowers each gpu.module to NVVM, and then to PTX";
+  let description = [{
+    The module gets the `#nvvm.target` of `gpu-arch`, which is all that
+    upstream's `gpu-module-to-binary` needs.
+  }];
   let options = [
     Option<"arch", "gpu-arch", "std::string", [{"sm_80"}], "GPU to target">,
     Option<"embed", "embed", "bool", "false",
@@ -127,12 +273,32 @@ def LowerKernelsPass : Pass<"resize-lower-kernels", "::mlir::ModuleOp"> {
       !listconcat(codegenDialects, ["::mlir::NVVM::NVVMDialect"]);
 }
 
-def LowerHostPass : Pass<"resize-lower-host", "::mlir::ModuleOp"> {
-  let summary = "Lowers scheduled host code to the LLVM dialect";
+def LowerChecksPass : Pass<"resize-lower-checks", "::mlir::ModuleOp"> {
+  let summary = "Lowers the checks of C functions to branches";
   let description = [{
     A `resize.check` that fails writes its message and returns a status.
   }];
-  let dependentDialects = codegenDialects;
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::LLVM::LLVMDialect"
+  ];
+}
+
+def LowerHostPass : Pass<"resize-lower-host", "::mlir::ModuleOp"> {
+  let summary = "Lowers C functions to a complete module in the LLVM dialect";
+  let description = [{
+    Takes the output of `resize-c-interface`. Checks become branches, threads
+    OpenMP, and this dialect's vector ops intrinsics. Each function gets the
+    `target-cpu` and features of `resize.target`, and each entry first checks
+    that the processor has them. The run-time library is linked in, so the
+    module needs only libc, libm and, for threads, libomp.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::DLTIDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::omp::OpenMPDialect", "::mlir::scf::SCFDialect",
+    "::mlir::vector::VectorDialect"
+  ];
 }
 
 #endif // RESIZE_PASSES_TD

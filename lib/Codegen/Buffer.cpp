@@ -1,145 +1,155 @@
-//===- Buffer.cpp - Staged memory and vectors -----------------------------===//
+//===- Buffer.cpp - Staged memory -----------------------------------------===//
 
 #include "resize/Codegen/Buffer.h"
 
-#include "mlir/Dialect/Complex/IR/Complex.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-Expr Buffer::getAddressBits() const {
-  Emitter &e = *address.getEmitter();
-  return e.wrap(e.create<LLVM::PtrToIntOp>(e.getI64Type(), address.getValue()));
+MemRefType resize::getFlatType(Emitter &e, Scalar type) {
+  return MemRefType::get(ShapedType::kDynamic, e.getType(getStoredType(type)));
 }
 
-Buffer Buffer::operator+(Expr offset) const {
-  if (offset.is(0))
-    return *this;
-  Emitter &e = *address.getEmitter();
-  Expr moved = e.emit(Pointer, [&]() -> Value {
-    return e.create<LLVM::GEPOp>(
-        e.getType(Pointer),
-        LLVM::LLVMArrayType::get(e.getI8Type(), sizeOf(type)),
-        address.getValue(), e.materialize(offset.to(I64)));
-  });
-  return {moved, type};
+Exprs resize::getStrides(ArrayRef<Expr> shape) {
+  Exprs strides(shape.size(), 1);
+  for (size_t axis = shape.size(); axis-- > 1;)
+    strides[axis - 1] = strides[axis] * shape[axis];
+  return strides;
 }
 
-Expr Buffer::load(Expr position, int64_t lanes, Expr stride) const {
-  Emitter &e = *address.getEmitter();
+Expr Buffer::getAddress() const {
+  return e->wrap(e->create<memref::ExtractAlignedPointerAsIndexOp>(memref)) +
+         offset * sizeOf(type);
+}
+
+Buffer Buffer::operator+(Expr distance) const {
+  Buffer moved = *this;
+  moved.offset = offset + distance;
+  return moved;
+}
+
+Buffer Buffer::slice(Expr count) const {
+  return {*e, getView(count, {1}), type};
+}
+
+Value Buffer::getView(ArrayRef<Expr> sizes, ArrayRef<Expr> strides) const {
+  SmallVector<OpFoldResult> first = e->getMixed(offset);
+  // The verifier would refuse a view past a known end, even if it is empty or
+  // in a branch that is never taken.
+  Value source = memref;
+  if (auto type = cast<MemRefType>(memref.getType()); type.hasStaticShape())
+    source = e->create<memref::CastOp>(
+        MemRefType(MemRefType::Builder(type).setShape(ShapedType::kDynamic)),
+        memref);
+  if (sizes.size() == 1)
+    return e->create<memref::SubViewOp>(source, first, e->getMixed(sizes),
+                                        e->getMixed(strides));
+  return e->create<memref::ReinterpretCastOp>(
+      memref, first[0], e->getMixed(sizes), e->getMixed(strides));
+}
+
+Expr Buffer::load(Expr position, int64_t lanes) const {
+  position = offset + position;
   if (contents && lanes == 1 && position.isConstant() &&
       uint64_t(position.getInt()) < uint64_t(contents.size()))
     return readElement(contents, type, position.getInt());
-  if (e.isDry())
-    return {e, Value(), type};
-  if (type == Bool)
-    return as(I8).load(position, lanes, stride) != 0;
-  Buffer first = *this + position;
-  if (isComplex(type)) {
-    Buffer parts = first.as(getPartType(type));
-    return e.wrap(e.create<complex::CreateOp>(
-        e.getType(type), parts.load(0).getValue(), parts.load(1).getValue()));
-  }
-  if (lanes > 1 && !stride.is(1)) {
-    Exprs elements;
-    for (int64_t lane = 0; lane < lanes; ++lane)
-      elements.push_back(first.load(stride * lane));
-    return concatLanes(e, elements);
-  }
-  return {e,
-          e.create<LLVM::LoadOp>(e.getType(type, lanes),
-                                 first.address.getValue(), sizeOf(type)),
-          type};
+  Scalar stored = getStoredType(type);
+  Expr loaded = e->emit(stored, [&]() -> Value {
+    Value index = e->materialize(position);
+    if (lanes == 1)
+      return e->create<memref::LoadOp>(memref, index);
+    return e->create<vector::LoadOp>(e->getType(stored, lanes), memref, index);
+  });
+  return loaded.to(type);
 }
 
 void Buffer::store(Expr position, Expr value, int64_t lanes,
                    StoreHints hints) const {
-  Emitter &e = *address.getEmitter();
-  if (type == Bool)
-    return as(I8).store(position, value.to(I8), lanes, hints);
-  Buffer first = *this + position;
-  if (isComplex(type)) {
-    Buffer parts = first.as(getPartType(type));
-    parts.store(0, e.wrap(e.create<complex::ReOp>(value.getValue())));
-    return parts.store(1, e.wrap(e.create<complex::ImOp>(value.getValue())));
+  Value stored = e->materialize(value.to(type).to(getStoredType(type)), lanes);
+  Value target = memref;
+  Expr index = offset + position;
+  if (hints.alignment > sizeOf(type)) {
+    target = e->create<memref::AssumeAlignmentOp>(
+        (*this + position).slice(lanes).memref, hints.alignment);
+    index = 0;
   }
-  e.create<LLVM::StoreOp>(e.materialize(value.to(type), lanes),
-                          first.address.getValue(),
-                          std::max(hints.alignment, sizeOf(type)),
-                          /*isVolatile=*/false, hints.streaming);
-}
-
-void Buffer::scatter(Expr position, Expr value, int64_t lanes,
-                     Expr stride) const {
-  if (lanes == 1 || stride.is(1))
-    return store(position, value, lanes);
-  Expr vector = splat(*address.getEmitter(), value, lanes);
-  Buffer first = *this + position;
-  for (int64_t lane = 0; lane < lanes; ++lane)
-    first.store(stride * lane, sliceLanes(vector, lane, 1));
+  if (lanes == 1)
+    e->create<memref::StoreOp>(stored, target, e->materialize(index),
+                               hints.streaming);
+  else
+    e->create<vector::StoreOp>(stored, target, e->materialize(index),
+                               hints.streaming);
 }
 
 Buffer resize::select(Expr condition, const Buffer &a, const Buffer &b) {
   if (condition.isConstant())
     return condition.is(true) ? a : b;
-  return {select(condition, a.getAddress(), b.getAddress()), a.getType()};
+  Emitter &e = *a.e;
+  auto forgetSize = [&](const Buffer &buffer) {
+    return e.createOrFold<memref::CastOp>(getFlatType(e, a.type),
+                                          buffer.memref);
+  };
+  Buffer chosen(e,
+                e.create<arith::SelectOp>(condition.getValue(), forgetSize(a),
+                                          forgetSize(b)),
+                a.type);
+  return chosen + select(condition, a.offset, b.offset);
 }
 
-Expr resize::splat(Emitter &e, Expr value, int64_t lanes) {
-  return lanes == 1 ? value
-                    : Expr(e, e.materialize(value, lanes), value.getType());
+Expr View::getPosition(ArrayRef<Expr> index) const {
+  Expr position = 0;
+  for (auto [i, stride] : llvm::zip_equal(index, strides))
+    position = position + i * stride;
+  return position;
 }
 
-Expr resize::shuffleLanes(Expr a, Expr b, ArrayRef<int64_t> mask) {
-  Emitter &e = *a.getEmitter();
-  return {e, e.create<vector::ShuffleOp>(a.getValue(), b.getValue(), mask),
-          a.getType()};
+/// A memref that isn't known to be a view of another.
+static std::optional<View> getWholeView(Emitter &e, Value memref) {
+  auto type = cast<MemRefType>(memref.getType());
+  std::optional<Scalar> element = getScalar(type);
+  bool isFlat = type.getRank() == 1 && type.isLastDimUnitStride();
+  if (!element || *element == Bool ||
+      (!isFlat && !type.getLayout().isIdentity()))
+    return std::nullopt;
+  Exprs sizes = e.wrapMixed(memref::getMixedSizes(e, e.getLoc(), memref));
+  if (!isFlat)
+    memref = e.create<memref::ReinterpretCastOp>(
+        getFlatType(e, *element), memref, e.getIndexAttr(0),
+        ArrayRef<OpFoldResult>(e.materialize(product(sizes))), e.getMixed({1}));
+  return View{Buffer(e, memref, *element), sizes, getStrides(sizes)};
 }
 
-Expr resize::shuffleGroups(Expr a, Expr b, ArrayRef<int64_t> pattern) {
-  int64_t size = pattern.size();
-  SmallVector<int64_t> mask;
-  for (int64_t first = 0; first < a.getLanes(); first += size)
-    for (int64_t lane : pattern)
-      mask.push_back(first + lane % size + lane / size * a.getLanes());
-  return shuffleLanes(a, b, mask);
-}
-
-Expr resize::sliceLanes(Expr vector, int64_t first, int64_t count) {
-  Emitter &e = *vector.getEmitter();
-  if (count == vector.getLanes())
-    return vector;
-  if (count == 1)
-    return {e, e.create<vector::ExtractOp>(vector.getValue(), first),
-            vector.getType()};
-  SmallVector<int64_t> mask;
-  for (int64_t lane = first; lane < first + count; ++lane)
-    mask.push_back(lane < vector.getLanes() ? lane : -1);
-  return shuffleLanes(vector, vector, mask);
-}
-
-Expr resize::concatLanes(Emitter &e, ArrayRef<Expr> parts) {
-  if (parts.size() == 1)
-    return parts[0];
-  Scalar type = parts[0].getType();
-  if (parts[0].getLanes() == 1)
-    return {e,
-            e.create<vector::FromElementsOp>(e.getType(type, parts.size()),
-                                             e.materialize(parts)),
-            type};
-  Expr low = concatLanes(e, parts.take_front(parts.size() / 2));
-  Expr high = concatLanes(e, parts.drop_front(parts.size() / 2));
-  return shuffleLanes(low, high,
-                      llvm::to_vector(llvm::seq(2 * low.getLanes())));
-}
-
-Expr resize::bitcastLanes(Expr vector, Scalar type) {
-  Emitter &e = *vector.getEmitter();
-  int64_t lanes = vector.getLanes() * sizeOf(vector.getType()) / sizeOf(type);
-  return {
-      e, e.create<vector::BitCastOp>(e.getType(type, lanes), vector.getValue()),
-      type};
+std::optional<View> View::get(Emitter &e, Value memref) {
+  auto type = dyn_cast<MemRefType>(memref.getType());
+  if (!type)
+    return std::nullopt;
+  if (auto op = memref.getDefiningOp<memref::CastOp>();
+      op && isa<MemRefType>(op.getSource().getType()))
+    return get(e, op.getSource());
+  if (auto op = memref.getDefiningOp<memref::SubViewOp>();
+      op && op.getSourceType().getRank() == type.getRank()) {
+    std::optional<View> view = get(e, op.getSource());
+    if (!view)
+      return std::nullopt;
+    view->buffer =
+        view->buffer + view->getPosition(e.wrapMixed(op.getMixedOffsets()));
+    view->sizes = e.wrapMixed(op.getMixedSizes());
+    for (auto [stride, step] :
+         llvm::zip_equal(view->strides, e.wrapMixed(op.getMixedStrides())))
+      stride = stride * step;
+    return view;
+  }
+  auto op = memref.getDefiningOp<memref::ReinterpretCastOp>();
+  auto source = op ? dyn_cast<MemRefType>(op.getSource().getType()) : nullptr;
+  if (!source || !source.getLayout().isIdentity() || source.getRank() != 1)
+    return getWholeView(e, memref);
+  std::optional<View> view = getWholeView(e, op.getSource());
+  if (!view)
+    return std::nullopt;
+  return View{view->buffer + e.wrapMixed(op.getMixedOffsets())[0],
+              e.wrapMixed(op.getMixedSizes()),
+              e.wrapMixed(op.getMixedStrides())};
 }

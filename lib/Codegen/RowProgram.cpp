@@ -1,34 +1,26 @@
-//===- RowProgram.cpp - Evaluating a generic, a vector at a time ----------===//
+//===- RowProgram.cpp - A generic on tensors, a row at a time -------------===//
 
 #include "resize/Codegen/RowProgram.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 using namespace mlir::resize;
 using tensor::ExtractOp;
 
-Exprs resize::getStrides(ArrayRef<Expr> shape) {
-  Exprs strides(shape.size(), 1);
-  for (size_t axis = shape.size(); axis-- > 1;)
-    strides[axis - 1] = strides[axis] * shape[axis];
-  return strides;
-}
-
-std::optional<Expr> resize::getLaneStride(ArrayRef<Expr> strides,
-                                          ArrayRef<Expr> extents,
-                                          ArrayRef<unsigned> laneDims) {
-  if (laneDims.empty())
+std::optional<Expr> resize::getRowStride(ArrayRef<Expr> strides,
+                                         ArrayRef<Expr> extents,
+                                         ArrayRef<unsigned> rowDims) {
+  if (rowDims.empty())
     return Expr(1);
-  for (auto [outer, inner] : llvm::zip(laneDims, laneDims.drop_front()))
+  for (auto [outer, inner] : llvm::zip(rowDims, rowDims.drop_front()))
     if (!strides[outer].isSame(strides[inner] * extents[inner]))
       return std::nullopt;
-  return strides[laneDims.back()];
+  return strides[rowDims.back()];
 }
 
 RowProgram::RowProgram(Emitter &e, linalg::GenericOp generic, ExtractOp fused,
-                       const Lookup &lookup)
+                       Lookup lookup)
     : e(e), generic(generic), fused(fused) {
   for (ExtractOp read : getReads(generic)) {
     if (read == fused)
@@ -38,60 +30,42 @@ RowProgram::RowProgram(Emitter &e, linalg::GenericOp generic, ExtractOp fused,
   }
 }
 
-/// Finds the values that differ between lanes. Returns false if one of them has
-/// no vector form.
-bool RowProgram::classify(ArrayRef<unsigned> laneDims,
-                          DenseSet<Value> &found) const {
-  // An index that differs between lanes may only be used to read.
+/// The reads that move along `dims`. Null if the body has another use for an
+/// index along them, which a flat row doesn't have.
+static std::optional<SmallVector<ExtractOp>>
+findMovingReads(linalg::GenericOp generic, ArrayRef<unsigned> dims) {
   DenseSet<Value> indices;
-  auto visit = [&](Operation *op) {
-    auto usesAny = [&](const DenseSet<Value> &set) {
-      return llvm::any_of(op->getOperands(),
-                          [&](Value value) { return set.contains(value); });
-    };
-    if (auto index = dyn_cast<linalg::IndexOp>(op)) {
-      if (llvm::is_contained(laneDims, index.getDim()))
-        indices.insert(index);
-      return true;
-    }
-    if (usesAny(indices) &&
-        isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(op))
-      return indices.insert(op->getResult(0)).second;
-    if (isa<ExtractOp>(op) && (op == fused || usesAny(indices)))
-      found.insert(op->getResult(0));
-    else if (usesAny(indices))
-      return false;
-
-    if (auto loop = dyn_cast<scf::ForOp>(op))
-      found.insert_range(loop.getRegionIterArgs());
-    if (isa<scf::ForOp, scf::IfOp>(op)) {
-      found.insert_range(op->getResults());
-      return llvm::none_of(op->getOperands().take_front(3),
-                           [&](Value bound) { return found.contains(bound); });
-    }
-    if (!usesAny(found) || op->hasTrait<OpTrait::IsTerminator>())
-      return op->getNumRegions() == 0;
-    found.insert_range(op->getResults());
-    return op->hasTrait<OpTrait::Vectorizable>();
+  SmallVector<ExtractOp> moving;
+  auto visit = [&](Operation *op) -> WalkResult {
+    bool moves = llvm::any_of(op->getOperands(),
+                              [&](Value x) { return indices.contains(x); });
+    if (auto index = dyn_cast<linalg::IndexOp>(op))
+      moves = llvm::is_contained(dims, index.getDim());
+    if (!moves)
+      return success();
+    if (auto read = dyn_cast<ExtractOp>(op))
+      moving.push_back(read);
+    else if (isa<linalg::IndexOp, arith::AddIOp, arith::SubIOp, arith::MulIOp>(
+                 op))
+      indices.insert(op->getResult(0));
+    else
+      return failure();
+    return success();
   };
-  return !generic.getBody()
-              ->walk<WalkOrder::PreOrder>(
-                  [&](Operation *op) { return WalkResult(success(visit(op))); })
-              .wasInterrupted() &&
-         !isComplex(*getScalar(generic.getType(0))) &&
-         llvm::all_of(
-             found, [](Value value) { return value.getType().isIntOrFloat(); });
+  if (generic.getBody()->walk<WalkOrder::PreOrder>(visit).wasInterrupted())
+    return std::nullopt;
+  return moving;
 }
 
-bool RowProgram::vectorize(ArrayRef<unsigned> laneDims, Runtime *runtime) {
-  DenseSet<Value> found;
-  if (!classify(laneDims, found))
+bool RowProgram::flatten(ArrayRef<unsigned> dims, Storage *storage) {
+  std::optional<SmallVector<ExtractOp>> moving = findMovingReads(generic, dims);
+  if (!moving)
     return false;
   Exprs extents(Tensor(e, generic.getResult(0)).getShape());
   DenseMap<Operation *, Read> planned = reads;
   SmallVector<std::pair<ExtractOp, SmallVector<Subscript>>, 0> rows;
-  for (ExtractOp op : getReads(generic)) {
-    if (op == fused || !found.contains(op))
+  for (ExtractOp op : *moving) {
+    if (op == fused)
       continue;
     SmallVector<Subscript> subscripts = getSubscripts(e, generic, op);
     Exprs strides(extents.size(), 0);
@@ -104,39 +78,93 @@ bool RowProgram::vectorize(ArrayRef<unsigned> laneDims, Runtime *runtime) {
       if (isLinear)
         strides[subscript.dim] =
             strides[subscript.dim] + stride * subscript.step;
-      isSameForAllRows &=
-          !isLinear || llvm::is_contained(laneDims, subscript.dim);
+      isSameForAllRows &= !isLinear || llvm::is_contained(dims, subscript.dim);
     }
-    if (std::optional<Expr> stride = getLaneStride(strides, extents, laneDims))
+    if (std::optional<Expr> stride = getRowStride(strides, extents, dims))
       planned[op].stride = *stride;
-    else if (isSameForAllRows && runtime)
+    else if (isSameForAllRows && storage)
       rows.emplace_back(op, subscripts);
     else
       return false;
   }
 
-  Exprs row = llvm::map_to_vector<4>(
-      laneDims, [&](unsigned dim) { return extents[dim]; });
+  Exprs row =
+      llvm::map_to_vector<4>(dims, [&](unsigned dim) { return extents[dim]; });
   for (auto &[op, subscripts] : rows) {
     Read &read = planned[op];
     read.buffer =
-        runtime->tabulate(row, read.buffer.getType(), [&](ArrayRef<Expr> lane) {
+        storage->tabulate(row, read.buffer.getType(), [&](ArrayRef<Expr> at) {
           Exprs index;
           for (const Subscript &s : subscripts) {
-            const unsigned *dim = llvm::find(laneDims, s.dim);
+            const unsigned *dim = llvm::find(dims, s.dim);
             index.push_back(s.kind == Subscript::Fixed
                                 ? s.offset
-                                : lane[dim - laneDims.begin()] * s.step +
-                                      s.offset);
+                                : at[dim - dims.begin()] * s.step + s.offset);
           }
           return read.buffer.load(linearize(index, read.shape));
         });
     read.isRow = true;
   }
   reads = std::move(planned);
-  varying = std::move(found);
-  this->laneDims.assign(laneDims.begin(), laneDims.end());
+  rowDims.assign(dims.begin(), dims.end());
   return true;
+}
+
+Expr RowProgram::copyBody(ArrayRef<Expr> index, FusedRead readFused,
+                          function_ref<Expr(const Read &, Expr)> load) const {
+  IRMapping mapping;
+  for (Operation &op : generic.getBody()->without_terminator())
+    e.clone(op, mapping);
+  OpBuilder::InsertionGuard guard(e);
+  generic.walk([&](Operation *op) {
+    if (!isa<linalg::IndexOp, ExtractOp>(op))
+      return;
+    Operation *copy = mapping.lookup(op);
+    e.setInsertionPoint(copy);
+    Expr value;
+    if (auto dim = dyn_cast<linalg::IndexOp>(op)) {
+      value = index[dim.getDim()];
+    } else if (Exprs at = e.wrapAll(cast<ExtractOp>(copy).getIndices());
+               op == fused) {
+      value = readFused(at);
+    } else {
+      const Read &read = reads.at(op);
+      value = load(read, linearize(at, read.shape));
+    }
+    Value replacement = e.materialize(value);
+    copy->getResult(0).replaceAllUsesWith(replacement);
+    mapping.map(op->getResult(0), replacement);
+    copy->erase();
+  });
+  return e.wrap(
+      mapping.lookupOrDefault(generic.getBody()->back().getOperand(0)));
+}
+
+Expr RowProgram::evaluate(ArrayRef<Expr> index, FusedRead readFused) const {
+  return copyBody(index, readFused, [](const Read &read, Expr position) {
+    return read.buffer.load(position);
+  });
+}
+
+Expr RowProgram::evaluate(RowOp &op, ArrayRef<Expr> index, Expr offset,
+                          FusedRead readFused) const {
+  return copyBody(index, readFused, [&](const Read &read, Expr position) {
+    if (!read.isRow)
+      return op.read(read.buffer + (position + offset * read.stride),
+                     read.stride);
+    Tensor result(e, generic.getResult(0));
+    Expr start = 0;
+    for (unsigned dim : rowDims)
+      start = start * result.dim(dim) + index[dim];
+    return op.read(read.buffer + (start + offset), {1});
+  });
+}
+
+bool RowProgram::readsBytes() const {
+  return llvm::all_of(llvm::make_second_range(reads), [](const Read &read) {
+    return read.stride.is(0) ||
+           (read.buffer.getType() == Scalar::I8 && read.stride.is(1));
+  });
 }
 
 Buffer RowProgram::getPlainInput() const {
@@ -161,121 +189,4 @@ Buffer RowProgram::getMemory(Value value) const {
   for (const Subscript &subscript : getSubscripts(e, generic, op))
     origin.push_back(subscript.offset);
   return read->second.buffer + linearize(origin, read->second.shape);
-}
-
-/// One copy of the body.
-class RowProgram::Evaluation {
-public:
-  Evaluation(const RowProgram &program, ArrayRef<Expr> index, Expr position,
-             int64_t lanes, FusedRead readFused, Loader load)
-      : program(program), e(program.e), index(index), position(position),
-        lanes(lanes), readFused(readFused), load(load) {}
-
-  /// Copies all but the terminator, and returns what that yields.
-  SmallVector<Value> copyBlock(Block &block, bool widenResults) {
-    for (Operation &op : block.without_terminator())
-      copy(&op);
-    return get(block.back().getOperands(), widenResults);
-  }
-
-private:
-  SmallVector<Value> get(ValueRange values, bool widen) {
-    return llvm::map_to_vector(values, [&](Value old) {
-      Value value = mapping.lookupOrDefault(old);
-      return widen && lanes > 1 ? e.materialize(e.wrap(value), lanes) : value;
-    });
-  }
-
-  Type widen(Type type) {
-    return lanes == 1 ? type : VectorType::get(lanes, type);
-  }
-
-  Expr read(ExtractOp op) {
-    Exprs at = llvm::map_to_vector<4>(get(op.getIndices(), false),
-                                      [&](Value i) { return e.wrap(i); });
-    if (op == program.fused)
-      return readFused(at);
-    const Read &read = program.reads.at(op);
-    if (!program.varying.contains(op))
-      return read.buffer.load(linearize(at, read.shape));
-    if (load)
-      return load(read.buffer + (linearize(at, read.shape) + position));
-    if (read.isRow) {
-      Exprs row;
-      Exprs start;
-      Tensor result(e, program.generic.getResult(0));
-      for (unsigned dim : program.laneDims) {
-        row.push_back(result.dim(dim));
-        start.push_back(index[dim]);
-      }
-      return read.buffer.load(linearize(start, row) + position, lanes);
-    }
-    return (read.buffer + linearize(at, read.shape))
-        .load(position * read.stride, lanes, read.stride);
-  }
-
-  void copy(Operation *op) {
-    if (auto dim = dyn_cast<linalg::IndexOp>(op))
-      return mapping.map(dim.getResult(), e.materialize(index[dim.getDim()]));
-    if (auto extract = dyn_cast<ExtractOp>(op))
-      return mapping.map(extract.getResult(), e.materialize(read(extract)));
-
-    bool varies =
-        op->getNumResults() > 0 && program.varying.contains(op->getResult(0));
-    // A loop's bounds and a branch's condition are the same in every lane.
-    size_t uniform = isa<scf::ForOp>(op) ? 3 : isa<scf::IfOp>(op);
-    OperationState state(op->getLoc(), op->getName());
-    state.addOperands(get(op->getOperands().take_front(uniform), false));
-    state.addOperands(get(op->getOperands().drop_front(uniform), varies));
-    for (Type type : op->getResultTypes())
-      state.addTypes(varies ? widen(type) : type);
-    state.addAttributes(op->getAttrs());
-    for (unsigned i = 0; i < op->getNumRegions(); ++i)
-      state.addRegion();
-    Operation *clone = e.create(state);
-    mapping.map(op->getResults(), clone->getResults());
-
-    OpBuilder::InsertionGuard guard(e);
-    for (auto [from, to] : llvm::zip(op->getRegions(), clone->getRegions())) {
-      Block *block = e.createBlock(&to);
-      for (BlockArgument argument : from.getArguments()) {
-        Type type = argument.getType();
-        mapping.map(argument,
-                    block->addArgument(
-                        program.varying.contains(argument) ? widen(type) : type,
-                        argument.getLoc()));
-      }
-      SmallVector<Value> results = copyBlock(from.front(), varies);
-      e.clone(from.front().back(), mapping)->setOperands(results);
-    }
-  }
-
-  const RowProgram &program;
-  Emitter &e;
-  ArrayRef<Expr> index;
-  Expr position;
-  int64_t lanes;
-  FusedRead readFused;
-  Loader load;
-  IRMapping mapping;
-};
-
-Expr RowProgram::evaluate(ArrayRef<Expr> index, Expr position, int64_t lanes,
-                          FusedRead readFused) const {
-  return e.wrap(Evaluation(*this, index, position, lanes, readFused, nullptr)
-                    .copyBlock(*generic.getBody(), /*widenResults=*/true)[0]);
-}
-
-Expr RowProgram::gather(ArrayRef<Expr> index, Expr position, int64_t lanes,
-                        Loader load) const {
-  return e.wrap(Evaluation(*this, index, position, lanes, nullptr, load)
-                    .copyBlock(*generic.getBody(), /*widenResults=*/true)[0]);
-}
-
-bool RowProgram::readsBytes() const {
-  return llvm::all_of(reads, [&](const auto &entry) {
-    const auto &[op, read] = entry;
-    return !varying.contains(op->getResult(0)) ||
-           (read.buffer.getType() == Scalar::I8 && read.stride.is(1));
-  });
 }

@@ -1,9 +1,9 @@
-//===- Scheduler.cpp - From tensors to a C function -----------------------===//
+//===- Scheduler.cpp - From tensors to memrefs ----------------------------===//
 
 #include "resize/Codegen/Scheduler.h"
-#include "resize/Dialect/Checker.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -23,9 +23,29 @@ Value Scheduler::getStorage(Value tensor) {
   return tensor;
 }
 
-Expr Scheduler::getBytes(Value value) {
-  Tensor tensor(e, value);
-  return tensor.size() * sizeOf(tensor.getType());
+/// The same elements in one dimension, with a byte for each bool.
+static ElementsAttr flattenConstant(ElementsAttr value, RankedTensorType type) {
+  if (auto blob = dyn_cast<DenseResourceElementsAttr>(value))
+    return DenseResourceElementsAttr::get(type, blob.getRawHandle());
+  auto dense = cast<DenseElementsAttr>(value);
+  if (dense.getElementType().isInteger(1))
+    dense = dense.mapValues(type.getElementType(),
+                            [](const APInt &bit) { return bit.zext(8); });
+  return dense.reshape(type);
+}
+
+Buffer Scheduler::getConstant(ElementsAttr value, Scalar type) {
+  Type element = e.getType(getStoredType(type));
+  auto flat = MemRefType::get(value.size(), element);
+  auto global =
+      OpBuilder(e.getContext())
+          .create<memref::GlobalOp>(
+              e.getLoc(), "constant", e.getStringAttr("private"), flat,
+              flattenConstant(value,
+                              RankedTensorType::get(value.size(), element)),
+              /*constant=*/true, e.getI64IntegerAttr(64));
+  return {e, e.create<memref::GetGlobalOp>(flat, symbols.insert(global)), type,
+          isComplex(type) ? nullptr : dyn_cast<DenseElementsAttr>(value)};
 }
 
 Buffer Scheduler::onHost(Value value, Buffer target) {
@@ -40,10 +60,10 @@ Buffer Scheduler::onHost(Value value, Buffer target) {
   Tensor tensor(e, value);
   Operation *op = value.getDefiningOp();
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
-    return buffers[value] = runtime->getConstant(
-               cast<ElementsAttr>(constant.getValue()), tensor.getType());
+    return buffers[value] = getConstant(cast<ElementsAttr>(constant.getValue()),
+                                        tensor.getType());
   if (!target)
-    target = runtime->allocate(tensor.size(), tensor.getType());
+    target = allocate(tensor.size(), tensor.getType());
   if (auto list = dyn_cast<tensor::FromElementsOp>(op))
     for (auto [i, element] : llvm::enumerate(list.getElements()))
       target.store(i, e.wrap(element));
@@ -59,49 +79,44 @@ Buffer Scheduler::onHost(Value value, Buffer target) {
 void Scheduler::writeOutputs(ArrayRef<Value> tensors,
                              ArrayRef<Buffer> targets) {
   for (auto [tensor, target] : llvm::zip_equal(tensors, targets)) {
-    Value stored = onHost(tensor, target).getAddress().getValue();
-    if (stored != target.getAddress().getValue())
-      e.create<LLVM::MemcpyOp>(target.getAddress().getValue(), stored,
-                               e.materialize(getBytes(tensor).to(I64)),
-                               /*isVolatile=*/false);
+    Buffer stored = onHost(tensor, target);
+    if (stored.getMemRef() == target.getMemRef())
+      continue;
+    Expr size = Tensor(e, tensor).size();
+    e.create<memref::CopyOp>(stored.slice(size).getMemRef(),
+                             target.slice(size).getMemRef());
   }
 }
 
-Expr Scheduler::addPointer() {
-  return e.wrap(function.front().addArgument(e.getType(Pointer), e.getLoc()));
+Value Scheduler::addArgument(ArrayRef<int64_t> shape, Scalar type) {
+  return function.front().addArgument(
+      MemRefType::get(shape, e.getType(getStoredType(type))), e.getLoc());
 }
 
-/// An input is a pointer and, unless its shape is static, a pointer to that. A
-/// `tensor.empty` of its extents stands for it from here on.
-void Scheduler::bindInputs(ArrayRef<Value> tensors) {
-  Checker checker(e);
+Buffer Scheduler::flatten(Value argument, ArrayRef<Expr> shape, Scalar type) {
+  return {e,
+          e.create<memref::ReinterpretCastOp>(
+              getFlatType(e, type), argument, e.getIndexAttr(0),
+              ArrayRef<OpFoldResult>(e.materialize(product(shape))),
+              e.getMixed({1})),
+          type};
+}
+
+/// An input becomes a memref. A `tensor.empty` of its extents stands for it
+/// from here on.
+void Scheduler::bindInputs() {
+  auto tensors = llvm::to_vector_of<Value>(function.getArguments());
   for (auto [number, tensor] : llvm::enumerate(tensors)) {
     auto type = cast<RankedTensorType>(tensor.getType());
     Scalar element = *getScalar(type);
-    Buffer data(addPointer(), element);
-    Exprs shape(type.getShape().begin(), type.getShape().end());
     e.setLoc(tensor.getLoc());
-    if (!type.hasStaticShape()) {
-      Buffer extents(addPointer(), I64);
-      for (auto [axis, extent] : llvm::enumerate(shape)) {
-        Expr given = extents.load(axis).to(Index);
-        if (type.isDynamicDim(axis)) {
-          extent = given;
-          checker.require(given >= 0,
-                          "dimension {} is {}; it can't be negative",
-                          {axis, given});
-        } else {
-          checker.require(given == extent,
-                          "dimension {} is {}; the model needs {}",
-                          {axis, given, extent});
-        }
-      }
-      checker.requireAddressable(shape, sizeOf(element));
-    }
+    Value argument = addArgument(type.getShape(), element);
+    Exprs shape = e.wrapMixed(memref::getMixedSizes(e, e.getLoc(), argument));
     Value standIn = createEmpty(e, shape, element);
-    Value(tensor).replaceAllUsesWith(standIn);
-    inputs[standIn] = {number, data};
+    tensor.replaceAllUsesWith(standIn);
+    inputs[standIn] = {number, flatten(argument, shape, element)};
   }
+  function.front().eraseArguments(0, tensors.size());
 }
 
 /// Makes the code outside generics read memory instead of tensors.
@@ -121,9 +136,8 @@ void Scheduler::lowerScalarCode() {
       onHost(read.getTensor());
     for (tensor::ExtractOp read : reads) {
       e.moveTo(read);
-      Exprs index = llvm::map_to_vector<4>(read.getIndices(),
-                                           [&](Value i) { return e.wrap(i); });
-      Expr position = linearize(index, Tensor(e, read.getTensor()).getShape());
+      Expr position = linearize(e.wrapAll(read.getIndices()),
+                                Tensor(e, read.getTensor()).getShape());
       read.replaceAllUsesWith(
           e.materialize(onHost(read.getTensor()).load(position)));
       read.erase();
@@ -133,13 +147,8 @@ void Scheduler::lowerScalarCode() {
 
 LogicalResult Scheduler::run() {
   Block &body = function.front();
-  auto tensors = llvm::to_vector_of<Value>(body.getArguments());
   e.setInsertionPointToStart(&body);
-  // The message comes last among the arguments, but is needed first.
-  Value message = e.create<LLVM::ZeroOp>(e.getType(Pointer));
-  runtime.emplace(e, function, e.wrap(message));
-  bindInputs(tensors);
-  body.eraseArguments(0, tensors.size());
+  bindInputs();
 
   Operation *terminator = body.getTerminator();
   e.moveTo(terminator);
@@ -147,21 +156,26 @@ LogicalResult Scheduler::run() {
   SmallVector<Buffer> targets;
   for (Value result : results) {
     Tensor tensor(e, result);
-    targets.emplace_back(addPointer(),
-                         entry == Entry::Run ? tensor.getType() : I64);
-    if (entry == Entry::Shapes)
-      for (auto [axis, extent] : llvm::enumerate(tensor.getShape()))
-        targets.back().store(axis, extent);
+    if (entry == Entry::Run) {
+      Value argument = addArgument(
+          cast<ShapedType>(result.getType()).getShape(), tensor.getType());
+      targets.push_back(flatten(argument, tensor.getShape(), tensor.getType()));
+      continue;
+    }
+    Buffer extents(e, addArgument(tensor.getRank(), I64), I64);
+    for (auto [axis, extent] : llvm::enumerate(tensor.getShape()))
+      extents.store(axis, extent);
   }
-  if (entry == Entry::Run && hasStream())
-    stream = addPointer();
-  message.replaceAllUsesWith(addPointer().getValue());
 
   if (entry == Entry::Shapes)
     terminator->setOperands({});
   // What goes now would otherwise be computed for nothing.
-  SmallVector<Value> standIns = llvm::to_vector(inputs.keys());
-  auto keep = e.create<func::ReturnOp>(standIns);
+  SmallVector<Value> needed;
+  for (auto [standIn, input] : inputs)
+    needed.append({standIn, input.second.getMemRef()});
+  for (const Buffer &target : targets)
+    needed.push_back(target.getMemRef());
+  auto keep = e.create<func::ReturnOp>(needed);
   eraseDeadOps(function);
   keep.erase();
 
@@ -169,7 +183,7 @@ LogicalResult Scheduler::run() {
   e.moveTo(terminator);
   if (entry == Entry::Run)
     writeOutputs(results, targets);
-  terminator->setOperands(runtime->end().getValue());
+  terminator->setOperands({});
   eraseDeadOps(function);
   function.walk([&](Operation *op) {
     if (llvm::any_of(op->getOperandTypes(), isTensor))
@@ -177,18 +191,34 @@ LogicalResult Scheduler::run() {
                    op->getName().getStringRef() + "'");
   });
 
-  function.setType(e.getFunctionType(body.getArgumentTypes(), e.getI32Type()));
   function.removeArgAttrsAttr();
   function.removeResAttrsAttr();
-  if (entry == Entry::Run && hasStream())
-    function->setAttr(hostInputsAttrName, e.getDenseI32ArrayAttr(hostInputs));
+  function.setType(e.getFunctionType(body.getArgumentTypes(), {}));
+  function->setAttr(entryAttrName, e.getUnitAttr());
+  for (size_t i = 0; i < results.size(); ++i)
+    function.setArgAttr(inputs.size() + i, outputAttrName, e.getUnitAttr());
   return success(!failed);
+}
+
+/// Erases the tables that served only to compute others.
+static void eraseUnusedConstants(ModuleOp module) {
+  DenseSet<StringAttr> used;
+  module.walk(
+      [&](memref::GetGlobalOp op) { used.insert(op.getNameAttr().getAttr()); });
+  for (auto op : llvm::make_early_inc_range(module.getOps<memref::GlobalOp>()))
+    if (op.isPrivate() && !used.contains(op.getSymNameAttr()))
+      op.erase();
 }
 
 LogicalResult resize::scheduleFunctions(
     ModuleOp module,
-    function_ref<LogicalResult(func::FuncOp, Scheduler::Entry)> schedule) {
+    function_ref<LogicalResult(func::FuncOp, Scheduler::Entry, SymbolTable &)>
+        schedule) {
+  SymbolTable symbols(module);
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    if (function->hasAttr(entryAttrName) ||
+        (function.isExternal() && !function.symbolKnownUseEmpty(module)))
+      continue;
     auto isSupported = [](Type type) {
       return isa<RankedTensorType>(type) && getScalar(type);
     };
@@ -201,9 +231,10 @@ LogicalResult resize::scheduleFunctions(
     auto shapes = cast<func::FuncOp>(OpBuilder(function).clone(*function));
     shapes.setName((function.getName() + "_shapes").str());
     function.setName((function.getName() + "_run").str());
-    if (mlir::failed(schedule(shapes, Scheduler::Entry::Shapes)) ||
-        mlir::failed(schedule(function, Scheduler::Entry::Run)))
+    if (mlir::failed(schedule(shapes, Scheduler::Entry::Shapes, symbols)) ||
+        mlir::failed(schedule(function, Scheduler::Entry::Run, symbols)))
       return failure();
   }
+  eraseUnusedConstants(module);
   return success();
 }

@@ -1,9 +1,9 @@
 //===- ResizeDialect.cpp - The dialect and its small ops ------------------===//
 
 #include "resize/Dialect/ResizeOps.h"
+#include "resize/Dialect/RowHints.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -36,6 +36,8 @@ void ResizeDialect::initialize() {
 #define GET_OP_LIST
 #include "resize/Dialect/ResizeOps.cpp.inc"
       >();
+  attachBufferization();
+  attachTiling();
 }
 
 static StringRef getString(ArrayAttr list, unsigned i) {
@@ -111,21 +113,60 @@ LogicalResult NodeOp::verify() {
   return success();
 }
 
-LogicalResult ResampleOp::verify() {
-  size_t count = getAxes().size();
-  size_t weights = getMode() == Mode::nearest ? 0 : count;
-  if (getFirsts().size() != count || getCopied().size() != count ||
-      getWeights().size() != weights)
-    return emitOpError("on ")
-           << count << " axes needs " << count << " firsts, " << weights
-           << " weights and " << count << " flags";
-  int64_t previous = -1;
-  for (int64_t axis : getAxes()) {
-    if (axis <= previous || axis >= getType().getRank())
-      return emitOpError("has axis ")
-             << axis << "; axes must increase and be below the rank, "
-             << getType().getRank();
-    previous = axis;
-  }
+/// Whether two nodes with the same inputs and attributes may differ.
+static bool mayBeRandom(NodeOp op) {
+  static constexpr StringLiteral random[] = {
+      "Bernoulli",        "Dropout",       "Multinomial",      "RandomNormal",
+      "RandomNormalLike", "RandomUniform", "RandomUniformLike"};
+  return op.getDomain() || llvm::is_contained(random, op.getOpType());
+}
+
+void NodeOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  auto visit = [](NodeOp op) { return WalkResult(failure(mayBeRandom(op))); };
+  if (getOperation()->walk(visit).wasInterrupted())
+    for (OpResult result : getOutputs())
+      effects.emplace_back(MemoryEffects::Allocate::get(), result);
+}
+
+static LogicalResult verifyLanes(Operation *op, VectorType type) {
+  if (!llvm::isPowerOf2_64(type.getNumElements()))
+    return op->emitOpError("has ")
+           << type.getNumElements() << " lanes; it needs a power of two";
+  return success();
+}
+
+LogicalResult MultiplyFixedOp::verify() {
+  return verifyLanes(*this, cast<VectorType>(getType()));
+}
+
+LogicalResult MultiplyPairsOp::verify() {
+  VectorType narrow = getLhs().getType();
+  if (narrow.getNumElements() != 2 * getType().getNumElements() ||
+      2 * narrow.getElementTypeBitWidth() != getType().getElementTypeBitWidth())
+    return emitOpError("can't give ")
+           << getType() << " from " << narrow
+           << "; the result has half the lanes, of twice the width";
+  return verifyLanes(*this, narrow);
+}
+
+LogicalResult PlanAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                               ArrayRef<Method> methods, Order, Numbers,
+                               int64_t batch, bool) {
+  if (methods.empty())
+    return emitError() << "a plan needs a method";
+  if (batch < 1 || batch > 8)
+    return emitError() << "the batch is " << batch << "; it must be 1 to 8";
+  return success();
+}
+
+LogicalResult ResizeDialect::verifyOperationAttribute(Operation *op,
+                                                      NamedAttribute attr) {
+  if (attr.getName() == planAttrName &&
+      !(isa<ResampleOp>(op) && isa<PlanAttr>(attr.getValue())))
+    return op->emitOpError("has '")
+           << planAttrName << "', which must be a #resize.plan on a resample";
+  if (attr.getName() == RowHints::attrName)
+    return RowHints::verify(op, attr.getValue());
   return success();
 }

@@ -1,13 +1,11 @@
 //===- Compiler.cpp - From a model to the LLVM dialect --------------------===//
 
 #include "resize/Driver/Compiler.h"
-#include "Pipelines.h"
-
 #include "resize/Codegen/Backend.h"
 #include "resize/Codegen/Scheduler.h"
+#include "resize/Codegen/Target.h"
 
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -52,24 +50,27 @@ static Signature readSignature(func::FuncOp main) {
   return signature;
 }
 
-LogicalResult Compiler::schedule() {
+LogicalResult Compiler::lowerTo(Stage stage) {
   auto main = module.lookupSymbol<func::FuncOp>("main");
   signature = readSignature(main);
   main.setName(options.name);
 
+  // A GPU model's host code is too little to be worth tying to a processor.
+  if (options.target == Target::CUDA) {
+    llvm::Expected<CPUTarget> host = CPUTarget::get(options.processor.cpu);
+    if (!host)
+      return emitError(module.getLoc(), toString(host.takeError()));
+    if (host->isX86())
+      options.processor.cpu = "x86-64";
+  }
   PassManager manager(module.getContext());
-  addFrontEndPasses(manager);
-  if (options.target == Target::CPU)
-    manager.addPass(createScheduleCPUPass(
-        {options.cpu, options.threads, options.vectorBits}));
-  else
-    manager.addPass(createScheduleGPUPass());
-  manager.addPass(createCSEPass());
+  buildPipeline(manager, options, Stage::Imported, stage);
   if (failed(manager.run(module)))
     return failure();
 
+  Operation *run = module.lookupSymbol(options.name + "_run");
   if (auto hostInputs =
-          main->getAttrOfType<DenseI32ArrayAttr>(hostInputsAttrName)) {
+          run->getAttrOfType<DenseI32ArrayAttr>(hostInputsAttrName)) {
     signature.hasStream = true;
     for (auto [i, port] : llvm::enumerate(signature.inputs))
       port.onHost = llvm::is_contained(hostInputs.asArrayRef(), int32_t(i));
@@ -79,19 +80,7 @@ LogicalResult Compiler::schedule() {
   return success();
 }
 
-LogicalResult Compiler::lower() {
-  PassManager manager(module.getContext());
-  if (options.target == Target::CUDA)
-    manager.addPass(createLowerKernelsPass({options.gpuArch, /*embed=*/true}));
-  else if (options.target == Target::EmulatedCUDA)
-    manager.addPass(createEmulateGPUPass());
-  manager.addPass(createLowerHostPass());
-  return manager.run(module);
-}
-
 std::optional<std::string> Compiler::emitPTX() {
-  if (failed(lower()))
-    return std::nullopt;
   if (auto ptx = module->getAttrOfType<StringAttr>(ptxAttrName))
     return ptx.str();
   emitError(module.getLoc(), "there is PTX only for --target=cuda");

@@ -5,10 +5,8 @@
 #include "resize/Support/OutputFiles.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -17,17 +15,6 @@
 using namespace mlir;
 using namespace mlir::resize;
 
-#pragma clang diagnostic ignored "-Wc23-extensions"
-static constexpr unsigned char hostBitcode[] = {
-#embed "runtime/host.bc"
-};
-static constexpr unsigned char cudaBitcode[] = {
-#embed "runtime/cuda.bc"
-};
-static constexpr unsigned char emulatedBitcode[] = {
-#embed "runtime/emulated.bc"
-};
-
 /// The schedules have done the vectorizing. What remains is to hoist address
 /// arithmetic and unroll tiny rows, at a fraction of the cost of -O2.
 static constexpr StringLiteral cleanUp =
@@ -35,99 +22,36 @@ static constexpr StringLiteral cleanUp =
     "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),early-cse<memssa>,"
     "instcombine<no-verify-fixpoint>,simplifycfg),globaldce";
 
-static void linkRuntime(llvm::Module &module, ArrayRef<unsigned char> bitcode) {
-  std::unique_ptr<llvm::Module> runtime = llvm::cantFail(llvm::parseBitcodeFile(
-      {llvm::toStringRef(bitcode), "runtime"}, module.getContext()));
-  runtime->setTargetTriple(module.getTargetTriple());
-  runtime->setDataLayout(module.getDataLayout());
-  for (llvm::Function &function : *runtime)
-    for (StringRef name : {"target-cpu", "target-features", "tune-cpu"})
-      function.removeFnAttr(name);
-  llvm::Linker::linkModules(module, std::move(runtime),
-                            llvm::Linker::LinkOnlyNeeded);
-}
-
-/// Gives the function's name to a new one that any processor can run, which
-/// checks for the instructions that the old one uses before it calls that.
-static llvm::Function *addEntry(llvm::Function *inner, const CPUTarget &cpu,
-                                Convention convention) {
+/// Gives the function's name to one that takes its arguments in an array.
+static void packArguments(llvm::Function *inner) {
   llvm::Module &module = *inner->getParent();
   llvm::IRBuilder<> b(module.getContext());
-  std::string name = inner->getName().str();
-  inner->setName(name + ".body");
-  bool isPacked = convention == Convention::PackedInArray;
-  auto *entry = llvm::Function::Create(
-      isPacked ? llvm::FunctionType::get(b.getInt32Ty(), b.getPtrTy(), false)
-               : inner->getFunctionType(),
-      llvm::Function::ExternalLinkage, name, module);
-  b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", entry));
+  auto *outer = llvm::Function::Create(
+      llvm::FunctionType::get(b.getInt32Ty(), b.getPtrTy(), false),
+      llvm::Function::ExternalLinkage, "", module);
+  outer->takeName(inner);
+  inner->setLinkage(llvm::Function::InternalLinkage);
+  b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", outer));
   SmallVector<llvm::Value *> arguments;
   for (unsigned i = 0; i < inner->arg_size(); ++i)
-    arguments.push_back(
-        isPacked
-            ? b.CreateLoad(b.getPtrTy(), b.CreateConstGEP1_32(
-                                             b.getPtrTy(), entry->getArg(0), i))
-            : cast<llvm::Value>(entry->getArg(i)));
-  if (cpu.level > 1) {
-    llvm::Value *status = b.CreateCall(
-        module.getOrInsertFunction("resize_check_x86_level", b.getInt32Ty(),
-                                   b.getInt32Ty(), b.getPtrTy()),
-        {b.getInt32(cpu.level), arguments.back()});
-    auto *refuse = llvm::BasicBlock::Create(b.getContext(), "", entry);
-    auto *proceed = llvm::BasicBlock::Create(b.getContext(), "", entry);
-    b.CreateCondBr(b.CreateIsNull(status), proceed, refuse);
-    llvm::IRBuilder<>(refuse).CreateRet(status);
-    b.SetInsertPoint(proceed);
-  }
+    arguments.push_back(b.CreateLoad(
+        b.getPtrTy(), b.CreateConstGEP1_32(b.getPtrTy(), outer->getArg(0), i)));
   b.CreateRet(b.CreateCall(inner, arguments));
-  return entry;
 }
 
 std::optional<std::string> Compiler::emitCode(Convention convention,
                                               bool asText) {
-  llvm::Expected<CPUTarget> cpu = CPUTarget::get(options.cpu);
-  if (!cpu) {
-    emitError(module.getLoc(), toString(cpu.takeError()));
-    return std::nullopt;
-  }
-  if (failed(lower()))
-    return std::nullopt;
-  // A GPU model's host code is too little to be worth tying to a processor.
-  if (options.target == Target::CUDA && cpu->isX86())
-    cpu->level = 1;
-  std::unique_ptr<llvm::TargetMachine> machine =
-      createTargetMachine(cpu->triple, cpu->isX86() ? "x86-64" : "generic");
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> code = translateModuleToLLVMIR(module, context);
   if (!code)
     return std::nullopt;
-  code->setTargetTriple(machine->getTargetTriple());
-  code->setDataLayout(machine->createDataLayout());
-  for (llvm::Function &function : *code) {
-    if (function.isDeclaration())
-      continue;
-    function.addFnAttr("target-cpu", cpu->getBaseline());
-    function.addFnAttr("tune-cpu", cpu->tuning);
-    function.addFnAttr("prefer-vector-width", "512");
-    function.setDoesNotThrow();
-  }
-  SmallVector<llvm::GlobalValue *> entries;
-  for (StringRef suffix : {"_run", "_shapes"})
-    entries.push_back(addEntry(code->getFunction(options.name + suffix.str()),
-                               *cpu, convention));
-  auto internalize = [&] {
-    for (llvm::GlobalValue &value : code->global_values())
-      if (!value.isDeclaration() && !llvm::is_contained(entries, &value))
-        value.setLinkage(llvm::GlobalValue::InternalLinkage);
-  };
-  internalize();
+  const llvm::Triple &triple = code->getTargetTriple();
+  std::unique_ptr<llvm::TargetMachine> machine =
+      createTargetMachine(triple.str(), triple.isX86() ? "x86-64" : "generic");
+  if (convention == Convention::PackedInArray)
+    for (StringRef suffix : {"_run", "_shapes"})
+      packArguments(code->getFunction(options.name + suffix.str()));
   optimize(*code, *machine, cleanUp);
-  if (options.target != Target::CPU)
-    linkRuntime(*code, options.target == Target::CUDA
-                           ? ArrayRef<unsigned char>(cudaBitcode)
-                           : emulatedBitcode);
-  linkRuntime(*code, hostBitcode);
-  internalize();
 
   if (!asText)
     return emitFile(*code, *machine, llvm::CodeGenFileType::ObjectFile);
@@ -181,7 +105,7 @@ static llvm::Expected<std::string> linkShared(StringRef object,
 }
 
 std::optional<std::string> Compiler::emitSharedLibrary(StringRef fileName) {
-  if (options.cpu == "aarch64") {
+  if (options.processor.cpu == "aarch64") {
     emitError(module.getLoc(),
               "a library for aarch64 can't be linked here; use "
               "--emit=obj and that machine's linker");

@@ -1,11 +1,12 @@
 //===- Pipelines.cpp - Pipelines and registration -------------------------===//
 
-#include "Pipelines.h"
-
 #include "resize/Dialect/ResizeOps.h"
+#include "resize/Passes.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -19,6 +20,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/OpenMP/OpenMPToLLVMIRTranslation.h"
@@ -32,42 +34,111 @@ namespace mlir::resize {
 using namespace mlir;
 using namespace mlir::resize;
 
-void resize::addFrontEndPasses(OpPassManager &manager) {
-  manager.addPass(createFoldShapesPass());
-  manager.addPass(createExpandPass());
-  manager.addPass(createFusePass());
-}
-
-void resize::buildCPUPipeline(OpPassManager &manager,
-                              const CPUPipelineOptions &options) {
-  addFrontEndPasses(manager);
-  manager.addPass(createScheduleCPUPass(
-      {options.cpu, options.threads, options.vectorBits}));
-  manager.addPass(createCSEPass());
+void resize::buildPipeline(OpPassManager &manager,
+                           const PipelineOptions &options, Stage from,
+                           Stage to) {
+  auto reaches = [&](Stage stage) { return from < stage && stage <= to; };
+  bool isCPU = options.target == Target::CPU;
+  if (reaches(Stage::Fused)) {
+    manager.addPass(createFoldShapesPass());
+    manager.addPass(createExpandPass());
+    manager.addPass(createFusePass());
+  }
+  if (reaches(Stage::Tiled) && isCPU) {
+    manager.addPass(createSetTargetPass(options.processor));
+    manager.addPass(createPlanPass(options.plan));
+    manager.addPass(createTilePass({options.threads}));
+  } else if (reaches(Stage::Tiled)) {
+    manager.addPass(createTileGPUPass());
+  }
+  if (reaches(Stage::Scheduled)) {
+    if (isCPU)
+      manager.addPass(createVectorizePass());
+    manager.addPass(createCInterfacePass());
+    manager.addPass(createCSEPass());
+  }
+  if (reaches(Stage::NVVM) && to == Stage::NVVM) {
+    manager.addPass(createLowerKernelsPass({options.gpuArch, /*embed=*/false}));
+    manager.addPass(createLowerChecksPass());
+  }
+  if (!reaches(Stage::LLVM))
+    return;
+  if (options.target == Target::CUDA)
+    manager.addPass(createLowerKernelsPass({options.gpuArch, /*embed=*/true}));
+  else if (options.target == Target::EmulatedCUDA)
+    manager.addPass(createEmulateGPUPass());
+  if (!isCPU)
+    manager.addPass(createSetTargetPass(options.processor));
   manager.addPass(createLowerHostPass());
 }
 
-void resize::buildGPUPipeline(OpPassManager &manager,
-                              const GPUPipelineOptions &options) {
-  addFrontEndPasses(manager);
-  manager.addPass(createScheduleGPUPass());
-  manager.addPass(createCSEPass());
-  manager.addPass(createLowerKernelsPass({options.arch, /*embed=*/false}));
+namespace {
+struct CPUOptions : PassPipelineOptions<CPUOptions> {
+  using Text = Option<std::string>;
+  using Description = llvm::cl::desc;
+
+  PipelineOptions get() const {
+    return {Target::CPU,
+            {cpu, vectorBits},
+            {method, order, arithmetic, batch},
+            threads};
+  }
+
+  Text cpu{*this, "cpu", Description("Processor to target")};
+  Option<int> threads{
+      *this, "threads",
+      Description("Most threads to use; 0 for as many as OpenMP offers"),
+      llvm::cl::init(1)};
+  Option<int> vectorBits{
+      *this, "vector-bits",
+      Description("Vector width, if not the processor's own")};
+  Text method{*this, "method", Description("As in resize-plan")};
+  Text order{*this, "order", Description("As in resize-plan")};
+  Text arithmetic{*this, "arithmetic", Description("As in resize-plan")};
+  Option<int> batch{*this, "batch", Description("As in resize-plan")};
+};
+
+struct GPUOptions : PassPipelineOptions<GPUOptions> {
+  PipelineOptions get() const {
+    return {.target = Target::CUDA, .gpuArch = arch};
+  }
+
+  Option<std::string> arch{*this, "gpu-arch", llvm::cl::desc("GPU to target"),
+                           llvm::cl::init("sm_80")};
+};
+} // namespace
+
+template <typename Options>
+static void registerStretch(StringRef name, StringRef summary, Stage from,
+                            Stage to) {
+  PassPipelineRegistration<Options>(
+      name, summary, [=](OpPassManager &manager, const Options &options) {
+        buildPipeline(manager, options.get(), from, to);
+      });
 }
 
 void resize::registerPasses() {
   registerResizePasses();
-  PassPipelineRegistration<CPUPipelineOptions>(
-      "resize-cpu-pipeline", "Compiles to vector code in the LLVM dialect",
-      buildCPUPipeline);
-  PassPipelineRegistration<GPUPipelineOptions>(
-      "resize-gpu-pipeline", "Compiles to GPU kernels in the NVVM dialect",
-      buildGPUPipeline);
+  registerStretch<CPUOptions>("resize-cpu-pipeline",
+                              "Compiles to vector code in the LLVM dialect",
+                              Stage::Imported, Stage::LLVM);
+  registerStretch<GPUOptions>("resize-gpu-pipeline",
+                              "Compiles to GPU kernels in the NVVM dialect",
+                              Stage::Imported, Stage::NVVM);
+  registerStretch<CPUOptions>("resize-schedule-cpu",
+                              "Takes fused IR to vector loops in C functions",
+                              Stage::Fused, Stage::Scheduled);
+  PassPipelineRegistration<>(
+      "resize-schedule-gpu", "Takes fused IR to GPU kernels and C functions",
+      [](OpPassManager &manager) {
+        buildPipeline(manager, {Target::CUDA}, Stage::Fused, Stage::Scheduled);
+      });
 }
 
 void resize::registerDialects(DialectRegistry &registry) {
   registry
-      .insert<ResizeDialect, arith::ArithDialect, cf::ControlFlowDialect,
+      .insert<ResizeDialect, affine::AffineDialect, DLTIDialect,
+              arith::ArithDialect, cf::ControlFlowDialect,
               complex::ComplexDialect, func::FuncDialect, gpu::GPUDialect,
               linalg::LinalgDialect, LLVM::LLVMDialect, math::MathDialect,
               memref::MemRefDialect, NVVM::NVVMDialect, omp::OpenMPDialect,
@@ -75,6 +146,7 @@ void resize::registerDialects(DialectRegistry &registry) {
   registerBuiltinDialectTranslation(registry);
   registerGPUDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
+  registerLLVMDialectImport(registry);
   registerNVVMDialectTranslation(registry);
   registerOpenMPDialectTranslation(registry);
 }

@@ -226,6 +226,8 @@ static void definePadded(Node &node, const Exprs &shape, const Exprs &before,
     }
     return chooseByBounds(e, inside, [&] { return x.at(source); }, fill);
   });
+  node.result.outputs.back().before = before;
+  node.result.outputs.back().fill = fill;
 }
 
 static void definePad(Node &node) {

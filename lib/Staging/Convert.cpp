@@ -76,6 +76,7 @@ static Expr convertInteger(Expr a, Scalar target) {
 Expr Expr::to(Scalar target) const {
   if (target == type)
     return *this;
+  expect(constant || emitter, "a conversion of what was never given a value");
   if (target == Bool)
     return *this != 0;
 
@@ -128,6 +129,8 @@ Expr Expr::to(Scalar target) const {
 }
 
 Expr Expr::bitcast(Scalar target) const {
+  expect(constant || sizeOf(type) == sizeOf(target),
+         "a bitcast to another size");
   if (isInteger(type) == isInteger(target))
     return to(target);
   if (!constant)

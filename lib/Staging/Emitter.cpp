@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -25,7 +26,9 @@ Type Emitter::getType(Scalar type, int64_t lanes) {
 }
 
 Expr Emitter::wrap(Value value) {
-  return wrap(value, *getScalar(value.getType()));
+  std::optional<Scalar> type = getScalar(value.getType());
+  Expr::expect(type.has_value(), "a value that isn't a number is wrapped");
+  return wrap(value, *type);
 }
 
 Expr Emitter::wrap(Value value, Scalar type) {
@@ -40,7 +43,9 @@ Expr Emitter::wrap(Value value, Scalar type) {
 
 Value Emitter::materialize(Expr expr, int64_t lanes) {
   Scalar scalar = expr.getType();
+  Expr::expect(!dry, "an op is built in a dry run");
   if (!expr.isConstant()) {
+    Expr::expect(bool(expr.getValue()), "a value is unset, or from a dry run");
     if (expr.getLanes() >= lanes)
       return expr.getValue();
     return create<vector::BroadcastOp>(getType(scalar, lanes), expr.getValue());
@@ -61,6 +66,26 @@ Value Emitter::materialize(Expr expr, int64_t lanes) {
 
 SmallVector<Value> Emitter::materialize(ArrayRef<Expr> exprs) {
   return llvm::map_to_vector(exprs, [&](Expr x) { return materialize(x); });
+}
+
+Exprs Emitter::wrapAll(ValueRange values) {
+  return llvm::map_to_vector<4>(values, [&](Value x) { return wrap(x); });
+}
+
+SmallVector<OpFoldResult> Emitter::getMixed(ArrayRef<Expr> indices) {
+  return llvm::map_to_vector(indices, [&](Expr x) -> OpFoldResult {
+    if (x.isConstant())
+      return getIndexAttr(x.getInt());
+    return x.getValue();
+  });
+}
+
+Exprs Emitter::wrapMixed(ArrayRef<OpFoldResult> indices) {
+  return llvm::map_to_vector<4>(indices, [&](OpFoldResult x) -> Expr {
+    if (std::optional<int64_t> known = getConstantIntValue(x))
+      return *known;
+    return wrap(cast<Value>(x));
+  });
 }
 
 void Emitter::dryRun(function_ref<void()> fn) {
@@ -115,6 +140,19 @@ void Emitter::loop(Expr begin, Expr end, Expr step,
   loop(begin, end, step, {}, [&](Expr i, ArrayRef<Expr>) {
     body(i);
     return Exprs();
+  });
+}
+
+void Emitter::loopOverBox(ArrayRef<Expr> begin, ArrayRef<Expr> end,
+                          function_ref<void(ArrayRef<Expr>)> body) {
+  if (begin.empty())
+    return body({});
+  loopOverBox(begin.drop_back(), end.drop_back(), [&](ArrayRef<Expr> outer) {
+    loop(begin.back(), end.back(), 1, [&](Expr i) {
+      Exprs index(outer);
+      index.push_back(i);
+      body(index);
+    });
   });
 }
 
@@ -231,6 +269,22 @@ Expr Emitter::choose(Expr condition, function_ref<Expr()> then,
   op.getThenRegion().takeBody(sides[0]);
   op.getElseRegion().takeBody(sides[1]);
   return {*this, op.getResult(0), results[0].getType()};
+}
+
+SmallVector<Value>
+Emitter::choose(Expr condition, TypeRange types,
+                function_ref<SmallVector<Value>()> then,
+                function_ref<SmallVector<Value>()> otherwise) {
+  if (condition.isConstant())
+    return condition.is(true) ? then() : otherwise();
+  auto op = create<scf::IfOp>(types, condition.getValue(),
+                              /*addThenBlock=*/true, /*addElseBlock=*/true);
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(op.thenBlock());
+  create<scf::YieldOp>(then());
+  setInsertionPointToStart(op.elseBlock());
+  create<scf::YieldOp>(otherwise());
+  return op.getResults();
 }
 
 void Emitter::specialize(Expr number, ArrayRef<int64_t> likely,

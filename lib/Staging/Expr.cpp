@@ -12,6 +12,11 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
+void Expr::reportMisuse(const char *misuse) {
+  llvm::reportFatalInternalError(Twine("resize-mlir misused an Expr: ") +
+                                 misuse);
+}
+
 int64_t Expr::getLanes() const {
   auto vector = value ? dyn_cast<VectorType>(value.getType()) : nullptr;
   return vector ? vector.getNumElements() : 1;
@@ -63,6 +68,7 @@ static Expr build(Scalar type, const Expr (&operands)[N], Attrs... attrs) {
     e = operand.getEmitter() ? operand.getEmitter() : e;
     lanes = std::max(lanes, operand.getLanes());
   }
+  Expr::expect(e, "an operand was never given a value");
   return e->emit(type, [&]() -> Value {
     std::array<Value, N> values;
     for (size_t i = 0; i < N; ++i)
@@ -103,6 +109,8 @@ static Expr wrapping(Expr a, Expr b, Fn fold) {
 
 template <typename Signed, typename Unsigned = Signed, typename Fn>
 static Expr bitwise(Expr a, Expr b, Fn fold) {
+  Expr::expect(isInteger(a.getType()) && isInteger(b.getType()),
+               "a bitwise operator on a float");
   return binary<Signed, Unsigned, Signed>(a, b, fold,
                                           [](double, double) { return NAN; });
 }
@@ -211,6 +219,7 @@ Expr resize::max(Expr a, Expr b) {
 }
 
 Expr resize::pow(Expr a, Expr b) {
+  Expr::expect(isFloat(a.getType()), "pow of what isn't a float");
   return binary<math::PowFOp, math::PowFOp, math::PowFOp>(
       a, b, [](auto, auto) { return 0; },
       [](double x, double y) { return std::pow(x, y); });
@@ -267,6 +276,7 @@ Expr resize::select(Expr condition, Expr a, Expr b) {
 template <typename Op>
 static Expr unary(Expr a, double (*fold)(double)) {
   Scalar type = a.getType();
+  Expr::expect(isFloat(type), "a function of floats on another type");
   if (a.isConstant())
     return Expr(fold(a.getFloat())).to(type);
   Scalar work = isHalf(type) ? F32 : type;

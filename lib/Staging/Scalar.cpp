@@ -2,7 +2,6 @@
 
 #include "resize/Staging/Scalar.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -21,8 +20,7 @@ static constexpr ScalarInfo scalars[] = {
     {"bool", 1},    {"int8", 1},    {"int16", 2},     {"int32", 4},
     {"int64", 8},   {"index", 8},   {"uint8", 1},     {"uint16", 2},
     {"uint32", 4},  {"uint64", 8},  {"float16", 2},   {"bfloat16", 2},
-    {"float32", 4}, {"float64", 8}, {"complex64", 8}, {"complex128", 16},
-    {"pointer", 8}};
+    {"float32", 4}, {"float64", 8}, {"complex64", 8}, {"complex128", 16}};
 
 int64_t resize::sizeOf(Scalar type) { return scalars[unsigned(type)].size; }
 
@@ -43,7 +41,7 @@ std::optional<Scalar> resize::getScalar(Type type) {
     return Scalar(unsigned(integer.isUnsigned() ? U8 : I8) +
                   llvm::Log2_32(width / 8));
   }
-  for (Scalar other : {Index, F32, F64, Pointer, F16, BF16, C64, C128})
+  for (Scalar other : {Index, F32, F64, F16, BF16, C64, C128})
     if (type == getSignlessType(type.getContext(), other))
       return other;
   return std::nullopt;
@@ -67,8 +65,6 @@ Type resize::getSignlessType(MLIRContext *context, Scalar type) {
     return ComplexType::get(Float32Type::get(context));
   case C128:
     return ComplexType::get(Float64Type::get(context));
-  case Pointer:
-    return LLVM::LLVMPointerType::get(context);
   default:
     return IntegerType::get(context, 8 * sizeOf(type));
   }

@@ -24,6 +24,9 @@ static Expr getExtent(Emitter &e, Value value, int64_t axis) {
     return getExtent(e, op.getSource(), axis);
   if (auto reshape = value.getDefiningOp<tensor::ReshapeOp>())
     return Tensor(e, reshape.getShape())[axis].to(Scalar::Index);
+  if (auto slice = value.getDefiningOp<tensor::ExtractSliceOp>();
+      slice && slice.getSourceType().getRank() == type.getRank())
+    return e.wrapMixed(slice.getMixedSizes())[axis];
   return e.emit(Scalar::Index, [&]() -> Value {
     return e.create<tensor::DimOp>(value, axis);
   });

@@ -44,7 +44,7 @@ static Tensor resample(Emitter &e, ResizeOp op, const Tensor &input,
       init.getType(), input.getValue(), firsts, weights, copied, init,
       op.getMode(), numbers,
       isUnsigned(input.getType()) && input.getType() != Bool);
-  return {e, result, input.getType(), shape};
+  return {e, result.getResult(), input.getType(), shape};
 }
 
 /// Resamples the two parts as a last axis of length two.

@@ -69,7 +69,7 @@ private:
 Value Fuser::narrow(ResampleOp op, ArrayRef<std::optional<Window>> windows) {
   Tensor input(e, op.getInput());
   Exprs inputShape(input.getShape());
-  Exprs shape(Tensor(e, op).getShape());
+  Exprs shape(Tensor(e, op.getResult()).getShape());
   SmallVector<Value> firsts = op.getFirsts();
   SmallVector<Value> weights = op.getWeights();
   SmallVector<Value> copied = op.getCopied();
@@ -120,9 +120,10 @@ Value Fuser::narrow(ResampleOp op, ArrayRef<std::optional<Window>> windows) {
     fuse(source.getDefiningOp<GenericOp>());
   }
   Value init = createEmpty(e, shape, input.getType());
-  return e.create<ResampleOp>(init.getType(), source, firsts, weights, copied,
-                              init, op.getMode(), op.getAxes(),
-                              op.getIsUnsigned());
+  return e
+      .create<ResampleOp>(init.getType(), source, firsts, weights, copied, init,
+                          op.getMode(), op.getAxes(), op.getIsUnsigned())
+      .getResult();
 }
 
 /// Marks `read` as fused if it can be, after narrowing its resample to what it
@@ -148,7 +149,7 @@ void Fuser::claim(GenericOp generic, ExtractOp read, bool trustGuards) {
   if (!readsEachOnce(generic, subscripts) || loops > 1)
     return;
 
-  Tensor result(e, op);
+  Tensor result(e, op.getResult());
   Tensor output(e, generic.getResult(0));
   SmallVector<std::optional<Window>> windows;
   for (auto [axis, subscript] : llvm::enumerate(subscripts)) {
@@ -189,7 +190,7 @@ void Fuser::claim(GenericOp generic, ExtractOp read, bool trustGuards) {
   if (llvm::none_of(windows, [](auto &window) { return window.has_value(); }))
     return;
   read.getTensorMutable().assign(narrow(op, windows));
-  eraseIfUnused(op);
+  eraseIfUnused(op.getResult());
   e.setInsertionPoint(read);
   for (auto [i, window] : llvm::enumerate(windows)) {
     if (!window)
@@ -305,18 +306,19 @@ void Fuser::runInMemoryOrder(ResampleOp op) {
     if (op.getMode() != Mode::nearest)
       weights.push_back(op.getWeights()[i]);
   }
-  Tensor old(e, op);
+  Tensor old(e, op.getResult());
   Value init =
       createEmpty(e, applyPermutation(old.getShape(), order), old.getType());
   Tensor moved(e, e.create<ResampleOp>(init.getType(), stored.getValue(),
                                        firsts, weights, copied, init,
-                                       op.getMode(), axes, op.getIsUnsigned()));
+                                       op.getMode(), axes, op.getIsUnsigned())
+                      .getResult());
   Tensor result =
       generate(e, old.getShape(), old.getType(), [&](Indices index) {
         return moved.at(applyPermutation(ArrayRef(reverse(index)), order));
       });
-  op.replaceAllUsesWith(result.getValue());
-  eraseIfUnused(op);
+  op.getResult().replaceAllUsesWith(result.getValue());
+  eraseIfUnused(op.getResult());
   fuse(result.getValue().getDefiningOp<GenericOp>());
 }
 

@@ -116,11 +116,3 @@ void resize::inlineRead(Emitter &e, tensor::ExtractOp read) {
       inlineAt(e, getIndexFunction(read.getTensor()), read.getIndices()));
   read.erase();
 }
-
-Scalar resize::getElementType(ResampleOp op) {
-  Scalar type = *getScalar(op.getType());
-  if (op.getIsUnsigned() && isInteger(type) && !isUnsigned(type))
-    return *getScalar(IntegerType::get(op.getContext(), 8 * sizeOf(type),
-                                       IntegerType::Unsigned));
-  return type;
-}

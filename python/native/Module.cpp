@@ -113,8 +113,8 @@ static std::unique_ptr<Executable> compile(const std::string &ir,
                                            Target target, std::string cpu,
                                            int threads, int vectorBits) {
   Session session;
-  CompileOptions options = {target, std::move(cpu), threads, vectorBits};
-  if (options.cpu == "aarch64")
+  CompileOptions options = {{target, {cpu, vectorBits}, {}, threads}};
+  if (cpu == "aarch64")
     throw PythonError("code for aarch64 can't run here; use resize-compile");
   Signature signature;
   auto model = attempt(session, [&]() -> std::unique_ptr<LoadedModel> {
@@ -122,7 +122,7 @@ static std::unique_ptr<Executable> compile(const std::string &ir,
     if (!module)
       return nullptr;
     Compiler compiler(*module, options);
-    if (failed(compiler.schedule()))
+    if (failed(compiler.lowerTo(Stage::LLVM)))
       return nullptr;
     signature = compiler.getSignature();
     auto object = compiler.emitObject(Convention::PackedInArray);

@@ -22,23 +22,6 @@ class RewritePatternSet;
 
 namespace mlir::resize {
 
-/// A processor, as far as schedules and the back end tell them apart.
-struct CPUTarget {
-  /// Takes "native", an x86-64 name that LLVM knows, or "aarch64".
-  static llvm::Expected<CPUTarget> get(StringRef name);
-
-  bool isX86() const { return level > 0; }
-  /// The instructions that code may use, and the processor to tune it for.
-  std::string getBaseline() const;
-  std::string triple, tuning;
-  /// The x86-64 microarchitecture level, or 0 for AArch64.
-  int level = 0;
-  /// The width of the processor's vectors, and of those that schedules use.
-  int64_t registerBytes = 16, vectorBytes = 16;
-  /// Outputs from this size would only push everything else out of the cache.
-  int64_t streamingBytes = int64_t(8) << 20;
-};
-
 /// For the least capable processor of the triple, or for a GPU of `cpu`. Null
 /// if LLVM doesn't know `cpu`.
 std::unique_ptr<llvm::TargetMachine> createTargetMachine(StringRef triple,

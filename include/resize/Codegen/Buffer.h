@@ -1,4 +1,4 @@
-//===- Buffer.h - Staged memory and vectors -------------------------------===//
+//===- Buffer.h - Staged memory -------------------------------------------===//
 
 #ifndef RESIZE_CODEGEN_BUFFER_H
 #define RESIZE_CODEGEN_BUFFER_H
@@ -7,25 +7,33 @@
 
 namespace mlir::resize {
 
-/// A flat array in memory. Loads from a constant one fold.
+/// The elements of a flat memref from some offset on. Loads from a constant one
+/// fold. A bool takes a byte.
 class Buffer {
 public:
   Buffer() = default;
-  Buffer(Expr address, Scalar type, DenseElementsAttr contents = nullptr)
-      : address(address), type(type), contents(contents) {}
+  Buffer(Emitter &e, Value memref, Scalar type,
+         DenseElementsAttr contents = nullptr)
+      : e(&e), memref(memref), type(type), contents(contents) {}
 
-  explicit operator bool() const { return address.getEmitter(); }
-  Expr getAddress() const { return address; }
+  explicit operator bool() const { return e; }
+  Value getMemRef() const { return memref; }
+  Expr getOffset() const { return offset; }
   Scalar getType() const { return type; }
-  /// The address as a number.
-  Expr getAddressBits() const;
+  /// Null unless the memref is a constant.
+  DenseElementsAttr getContents() const { return contents; }
+  /// The address as a number. Only if the memref's own layout has no offset.
+  Expr getAddress() const;
 
-  /// The rest of the array from element `offset`.
-  Buffer operator+(Expr offset) const;
-  /// The same memory as another type.
-  Buffer as(Scalar other) const { return {address, other}; }
+  /// The rest of the array from element `distance`.
+  Buffer operator+(Expr distance) const;
+  /// The next `count` elements, as a memref of their own.
+  Buffer slice(Expr count) const;
+  /// A memref of elements that are `strides` apart along each dimension. One of
+  /// several dimensions needs what `getAddress` does.
+  Value getView(ArrayRef<Expr> sizes, ArrayRef<Expr> strides) const;
 
-  Expr load(Expr position, int64_t lanes = 1, Expr stride = 1) const;
+  Expr load(Expr position, int64_t lanes = 1) const;
 
   struct StoreHints {
     /// In bytes; 0 for that of an element.
@@ -37,29 +45,41 @@ public:
   void store(Expr position, Expr value, int64_t lanes = 1) const {
     store(position, value, lanes, {});
   }
-  void scatter(Expr position, Expr value, int64_t lanes, Expr stride) const;
+
+  /// Both memrefs must have the identity layout.
+  friend Buffer select(Expr condition, const Buffer &a, const Buffer &b);
 
 private:
-  Expr address;
+  Emitter *e = nullptr;
+  Value memref;
+  Expr offset = 0;
   Scalar type = Scalar::I8;
   DenseElementsAttr contents;
 };
 
 Buffer select(Expr condition, const Buffer &a, const Buffer &b);
 
-/// `value` with at least that many lanes.
-Expr splat(Emitter &e, Expr value, int64_t lanes);
-/// Picks from the lanes of `a` and then `b`; -1 is any value.
-Expr shuffleLanes(Expr a, Expr b, ArrayRef<int64_t> mask);
-/// Shuffles each group of `n` lanes by the same `n` entries, which pick from
-/// that group of `a` and then of `b`.
-Expr shuffleGroups(Expr a, Expr b, ArrayRef<int64_t> pattern);
-/// `count` lanes from `first`; those past the end are any value.
-Expr sliceLanes(Expr vector, int64_t first, int64_t count);
-/// Joins scalars, or a power of two of vectors of one size.
-Expr concatLanes(Emitter &e, ArrayRef<Expr> parts);
-/// The same bits as lanes of another type.
-Expr bitcastLanes(Expr vector, Scalar type);
+/// What memory holds for a `type`.
+constexpr Scalar getStoredType(Scalar type) {
+  return type == Scalar::Bool ? Scalar::I8 : type;
+}
+
+/// `memref<?x type>`.
+MemRefType getFlatType(Emitter &e, Scalar type);
+
+/// The strides of a dense, row-major array.
+Exprs getStrides(ArrayRef<Expr> shape);
+
+/// A memref, as a part of the flat one that it is a view of.
+struct View {
+  /// Null if the layout can't be told.
+  static std::optional<View> get(Emitter &e, Value memref);
+
+  Expr getPosition(ArrayRef<Expr> index) const;
+
+  Buffer buffer;
+  Exprs sizes, strides;
+};
 
 } // namespace mlir::resize
 

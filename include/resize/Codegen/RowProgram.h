@@ -1,52 +1,48 @@
-//===- RowProgram.h - Evaluating a generic, a vector at a time ------------===//
+//===- RowProgram.h - A generic on tensors, a row at a time ---------------===//
 //
-// Upstream's vectorizer turns tensor.extract into vector.gather. This one finds
-// the reads that are contiguous along a row, even one of several dimensions,
-// and broadcasts those that don't change along it.
+// Copies the body of a generic into code on buffers. Where each read moves
+// evenly along a row, even one of several dimensions, the reads become the
+// operands of an op on that row.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef RESIZE_CODEGEN_ROWPROGRAM_H
 #define RESIZE_CODEGEN_ROWPROGRAM_H
 
-#include "resize/Codegen/Scheduler.h"
+#include "resize/Codegen/RowOp.h"
+#include "resize/Codegen/Storage.h"
+#include "resize/Transforms/Reads.h"
 
 namespace mlir::resize {
 
-/// The distance in memory between neighbours along `laneDims`, taken together
-/// as one flat dimension, if it is even. `strides` are those of each dimension.
-std::optional<Expr> getLaneStride(ArrayRef<Expr> strides,
-                                  ArrayRef<Expr> extents,
-                                  ArrayRef<unsigned> laneDims);
-
-Exprs getStrides(ArrayRef<Expr> shape);
+/// The distance in memory between neighbours along `rowDims`, taken together as
+/// one flat dimension, if it is even. `strides` are those of each dimension.
+std::optional<Expr> getRowStride(ArrayRef<Expr> strides, ArrayRef<Expr> extents,
+                                 ArrayRef<unsigned> rowDims);
 
 class RowProgram {
 public:
-  using Lookup = std::function<Buffer(Value)>;
-  /// Gives the value of the fused read, from its indices at the row's start.
+  using Lookup = function_ref<Buffer(Value)>;
+  /// Gives the value of the fused read, from its indices.
   using FusedRead = function_ref<Expr(ArrayRef<Expr>)>;
 
-  /// A program of one lane, which any generic has. `fused` may be null.
+  /// `fused` may be null.
   RowProgram(Emitter &e, linalg::GenericOp generic, tensor::ExtractOp fused,
-             const Lookup &lookup);
+             Lookup lookup);
 
-  /// Makes lanes run along `laneDims`, if the body allows it. With `runtime`,
-  /// operands that are the same for every row may be laid out as rows.
-  bool vectorize(ArrayRef<unsigned> laneDims, Runtime *runtime);
+  /// The element at `index`.
+  Expr evaluate(ArrayRef<Expr> index, FusedRead readFused = nullptr) const;
 
-  /// `lanes` elements, from `position` along the lane dimensions past `index`.
-  Expr evaluate(ArrayRef<Expr> index, Expr position = 0, int64_t lanes = 1,
+  /// Joins `dims` into a row, if the body allows it. With `storage`, operands
+  /// that are the same for every row may be laid out as rows.
+  bool flatten(ArrayRef<unsigned> dims, Storage *storage);
+  /// The element that `op` computes, of the row that starts `offset` along from
+  /// `index`. `readFused` gets the indices at `index`. Only once flattened.
+  Expr evaluate(RowOp &op, ArrayRef<Expr> index, Expr offset,
                 FusedRead readFused = nullptr) const;
 
-  /// The same with lanes from anywhere in the row: `load` reads them from the
-  /// memory of each operand. Only if `readsBytes`.
-  using Loader = function_ref<Expr(const Buffer &)>;
-  Expr gather(ArrayRef<Expr> index, Expr position, int64_t lanes,
-              Loader load) const;
-  /// Whether all that differs between lanes comes from rows of bytes.
+  /// Whether all that differs along a row comes from rows of bytes.
   bool readsBytes() const;
-
   /// The memory that holds the result as it is, if the body only reads it.
   Buffer getPlainInput() const;
   /// The same, if the body only converts unsigned bytes to float32.
@@ -56,23 +52,23 @@ private:
   struct Read {
     Buffer buffer;
     Exprs shape;
+    /// The distance between neighbours in a row.
     Expr stride = 0;
     /// Whether `buffer` is a row, to be indexed by position alone.
     bool isRow = false;
   };
-  class Evaluation;
 
+  /// Copies the body, with `load` in place of each read but the fused one.
+  Expr copyBody(ArrayRef<Expr> index, FusedRead readFused,
+                function_ref<Expr(const Read &, Expr)> load) const;
   /// The memory that `value` is a contiguous read of, if any.
   Buffer getMemory(Value value) const;
-  bool classify(ArrayRef<unsigned> laneDims, DenseSet<Value> &found) const;
 
   Emitter &e;
   mutable linalg::GenericOp generic;
   mutable tensor::ExtractOp fused;
   DenseMap<Operation *, Read> reads;
-  SmallVector<unsigned> laneDims;
-  /// The values that differ between lanes.
-  DenseSet<Value> varying;
+  SmallVector<unsigned> rowDims;
 };
 
 } // namespace mlir::resize

@@ -1,4 +1,4 @@
-//===- Scheduler.h - From tensors to a C function -------------------------===//
+//===- Scheduler.h - From tensors to memrefs ------------------------------===//
 //
 // Every tensor is written once, by one op, so there is nothing for an in-place
 // analysis to find. A tensor gets memory when something first needs it: scalar
@@ -10,69 +10,70 @@
 #ifndef RESIZE_CODEGEN_SCHEDULER_H
 #define RESIZE_CODEGEN_SCHEDULER_H
 
-#include "resize/Codegen/Runtime.h"
+#include "resize/Codegen/Storage.h"
 #include "resize/Transforms/Reads.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::resize {
 
-/// Marks the arguments that a GPU model takes as host pointers.
+/// Marks a function that gets a C interface, and those of its arguments that it
+/// writes.
+constexpr StringLiteral entryAttrName = "resize.entry";
+constexpr StringLiteral outputAttrName = "resize.output";
+/// Lists the arguments that a GPU model takes as host pointers.
 constexpr StringLiteral hostInputsAttrName = "resize.host_inputs";
 
-/// Turns one function on tensors into one on pointers. A target derives from it
+/// Turns one function on tensors into one on memrefs. A target derives from it
 /// to say how an op is computed.
-class Scheduler {
+class Scheduler : public Storage {
 public:
   enum class Entry { Run, Shapes };
 
-  Scheduler(func::FuncOp function, Entry entry)
-      : e(function), function(function), entry(entry) {}
-  virtual ~Scheduler() = default;
+  Scheduler(func::FuncOp function, Entry entry, SymbolTable &symbols)
+      : Storage(function), function(function), entry(entry), symbols(symbols) {}
 
   LogicalResult run();
 
-  /// The tensor in host memory, computed now if it isn't yet. The insertion
-  /// point must be outside any loop or branch, unless it is known to be there.
-  Buffer onHost(Value tensor) { return onHost(tensor, Buffer()); }
-
-  Emitter e;
-  Runtime &getRuntime() { return *runtime; }
+  Buffer onHost(Value tensor) final { return onHost(tensor, Buffer()); }
+  Buffer getConstant(ElementsAttr value, Scalar type) final;
 
 protected:
   /// Writes the result of a generic or a resample.
   virtual void computeOnHost(Operation *op, Buffer target) = 0;
   virtual void writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets);
-  /// Whether the function takes a stream.
-  virtual bool hasStream() const { return false; }
 
   /// Computes the tensor in `target` if that is given and it isn't yet.
   Buffer onHost(Value tensor, Buffer target);
   bool isOnHost(Value tensor) const { return buffers.contains(tensor); }
   /// Looks through the ops that only rename memory.
   static Value getStorage(Value tensor);
-  Expr getBytes(Value tensor);
   void fail(Operation *op, const Twine &message);
 
   func::FuncOp function;
-  Expr stream;
   /// The argument that each input came from, and its memory.
   DenseMap<Value, std::pair<unsigned, Buffer>> inputs;
+  SmallVector<int32_t> hostInputs;
+  /// Whether an error has been reported.
+  bool failed = false;
 
 private:
-  void bindInputs(ArrayRef<Value> tensors);
+  void bindInputs();
   void lowerScalarCode();
-  Expr addPointer();
+  Value addArgument(ArrayRef<int64_t> shape, Scalar type);
+  Buffer flatten(Value argument, ArrayRef<Expr> shape, Scalar type);
 
   Entry entry;
-  std::optional<Runtime> runtime;
+  SymbolTable &symbols;
   DenseMap<Value, Buffer> buffers;
-  SmallVector<int32_t> hostInputs;
-  bool failed = false;
 };
 
-/// Replaces each function `f` of the module with `f_shapes` and `f_run`.
+/// Replaces each function `f` of the module with `f_shapes` and `f_run`, unless
+/// it is already such a function.
 LogicalResult scheduleFunctions(
     ModuleOp module,
-    function_ref<LogicalResult(func::FuncOp, Scheduler::Entry)> schedule);
+    function_ref<LogicalResult(func::FuncOp, Scheduler::Entry, SymbolTable &)>
+        schedule);
 
 } // namespace mlir::resize
 

@@ -31,6 +31,7 @@ public:
   bool requireAddressable(ArrayRef<Expr> shape, int64_t elementSize);
 
   bool failed() const { return !error.empty(); }
+  StringRef getError() const { return error; }
   /// Reports the error, if there is one, at `op`.
   LogicalResult report(Operation *op) const;
 

@@ -18,12 +18,20 @@ def Resize_Dialect : Dialect {
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",
-    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
-    "::mlir::LLVM::LLVMDialect"
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"
   ];
+  let hasOperationAttrVerify = 1;
+  let extraClassDeclaration = [{
+  private:
+    void attachBufferization();
+    void attachTiling();
+  }];
   let useDefaultTypePrinterParser = 1;
   let useDefaultAttributePrinterParser = 1;
 }
+
+class Resize_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Resize_Dialect, mnemonic, traits>;
 
 def Resize_OnnxType : TypeDef<Resize_Dialect, "Onnx"> {
   let mnemonic = "onnx";
@@ -68,5 +76,47 @@ def Resize_Policy : Resize_Enum<"Policy", "aspect ratio policy", [
   "stretch", "not_larger", "not_smaller"
 ]>;
 def Resize_PolicyAttr : EnumAttr<Resize_Dialect, Resize_Policy, "policy">;
+
+def Resize_Method : Resize_Enum<"Method", "way to resample a row", [
+  "copy", "windows", "pairs", "planes", "dot", "pixels"
+]>;
+def Resize_Order : Resize_Enum<"Order", "order of the passes", [
+  "x_first", "y_first", "cheaper"
+]>;
+def Resize_Numbers : Resize_Enum<"Numbers", "arithmetic", [
+  "bits", "fixed", "floating"
+]>;
+
+def Resize_PlanAttr : AttrDef<Resize_Dialect, "Plan"> {
+  let mnemonic = "plan";
+  let summary = "How the CPU computes a `resize.resample`";
+  let description = [{
+    `resize-plan` writes it as the op's `resize.plan`, and `resize-tile` follows
+    it. `docs/architecture.md` describes the choices.
+
+    - `methods` are the candidates for resampling along a row. Of several, the
+      code takes the cheapest that applies or, if `forced`, the first.
+    - `order` is whether rows are resampled before they are blended, or after.
+      `cheaper` leaves that to run time. `x_first` yields to `y_first` when the
+      filter turns out to be stretched along Y, or Y to be copied.
+    - `arithmetic` is `bits` for `nearest`, and 16-bit `fixed` point or
+      `floating` point for a filter.
+    - `batch` is the most rows, up to 8, that share the loads of a table.
+
+    ```mlir
+    #resize.plan<methods = [windows], order = x_first, arithmetic = floating,
+                 batch = 4>
+    ```
+  }];
+  let parameters = (ins ArrayRefParameter<"Method">:$methods, "Order":$order,
+                        "Numbers":$arithmetic, "int64_t":$batch,
+                        DefaultValuedParameter<"bool", "false">:$forced);
+  let assemblyFormat = [{
+    `<` `methods` `=` ` ` `[` $methods `]` `,` `order` `=` $order `,`
+    `arithmetic` `=` $arithmetic `,` `batch` `=` $batch
+    (`,` `forced` `=` $forced^)? `>`
+  }];
+  let genVerifyDecl = 1;
+}
 
 #endif // RESIZE_DIALECT_RESIZEBASE_TD

@@ -3,6 +3,7 @@
 #ifndef RESIZE_DIALECT_RESIZEOPS_H
 #define RESIZE_DIALECT_RESIZEOPS_H
 
+#include "resize/Staging/Scalar.h"
 #include "resize/Support/Text.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
@@ -37,6 +38,12 @@ constexpr StringLiteral labelsAttrName = "onnx.labels";
 /// Marks an `scf.if` that takes a branch wherever that branch's reads are in
 /// bounds, as padding and concatenation do.
 constexpr StringLiteral boundsAttrName = "resize.bounds";
+
+/// The `PlanAttr` of a resample.
+constexpr StringLiteral planAttrName = "resize.plan";
+
+/// The type of the elements that a resample filters.
+Scalar getElementType(ResampleOp op);
 
 /// The name that `dimsAttrName` gives to a dimension of an argument, or "".
 StringRef getDimensionName(FunctionOpInterface function, unsigned argument,

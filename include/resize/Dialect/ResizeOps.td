@@ -4,13 +4,11 @@
 #define RESIZE_DIALECT_RESIZEOPS_TD
 
 include "resize/Dialect/ResizeBase.td"
+include "resize/Dialect/ResizeMachineOps.td"
 include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/DestinationStyleOpInterface.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
-
-class Resize_Op<string mnemonic, list<Trait> traits = []>
-    : Op<Resize_Dialect, mnemonic, traits>;
 
 def Resize_ResizeOp : Resize_Op<"resize", [
     AttrSizedOperandSegments, NoMemoryEffect,
@@ -68,8 +66,14 @@ def Resize_ResizeOp : Resize_Op<"resize", [
   let hasCanonicalizeMethod = 1;
 }
 
+class Resize_Array<list<Type> elements, list<int> ranks>
+    : AnyTypeOf<[TensorRankOf<elements, ranks>, MemRefRankOf<elements, ranks>]>;
+def Resize_AnyArray : AnyTypeOf<[AnyRankedTensor, AnyMemRef]>;
+
 def Resize_ResampleOp : Resize_Op<"resample", [
-    AttrSizedOperandSegments, DestinationStyleOpInterface, NoMemoryEffect,
+    AttrSizedOperandSegments, DestinationStyleOpInterface,
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
+    DeclareOpInterfaceMethods<ReifyRankedShapedTypeOpInterface>,
     AllElementTypesMatch<["input", "init"]>, AllRanksMatch<["input", "init"]>]> {
   let summary = "Applies a banded matrix along each of some axes";
   let description = [{
@@ -77,11 +81,18 @@ def Resize_ResampleOp : Resize_Op<"resample", [
     `k` of `weights[a][i, k] * input[firsts[a][i] + k]`. Other axes are copied.
     So is one whose `copied` flag is set, and its tables are not read.
 
-    A tap outside the input has weight zero, and lies less than the number of
-    taps away from it. A table of two taps has no such tap unless the axis is
-    shorter than that. `nearest` has no weights: it copies one sample.
+    Each table has a row for each output, unless it isn't read or the result is
+    empty. A tap outside the input has weight zero, and lies less than the
+    number of taps away from it. A table of one or two taps has no such tap
+    unless the axis is shorter than that. `nearest` has no weights: it copies
+    one sample. The verifier checks these where the shapes and tables are known.
+    Besides, the weights of an output add up to one, and `firsts` that aren't
+    constant only rise or only fall.
 
     Integers are rounded and saturated once, at the end.
+
+    The op implements `TilingInterface` and `BufferizableOpInterface`. On
+    memrefs it has no result, and writes `init`, which overlaps no other operand.
 
     ```mlir
     %y = resize.resample linear %x axes [1] firsts(%f : tensor<8xi32>)
@@ -90,23 +101,24 @@ def Resize_ResampleOp : Resize_Op<"resample", [
     ```
   }];
   let arguments = (ins
-    AnyRankedTensor:$input,
-    Variadic<1DTensorOf<[I32]>>:$firsts,
-    Variadic<2DTensorOf<[F32, F64]>>:$weights,
+    Resize_AnyArray:$input,
+    Variadic<Resize_Array<[I32], [1]>>:$firsts,
+    Variadic<Resize_Array<[F32, F64], [2]>>:$weights,
     Variadic<I1>:$copied,
-    AnyRankedTensor:$init,
+    Resize_AnyArray:$init,
     Resize_ModeAttr:$mode,
     DenseI64ArrayAttr:$axes,
     UnitAttr:$is_unsigned);
-  let results = (outs AnyRankedTensor:$result);
+  let results = (outs Optional<AnyRankedTensor>:$result);
   let assemblyFormat = [{
     `` $mode $input `axes` $axes `firsts` `(` $firsts `:` type($firsts) `)`
     (`weights` `(` $weights^ `:` type($weights) `)`)?
     `copied` `(` $copied `)` `into` `(` $init `:` type($init) `)`
-    attr-dict `:` type($input) `->` type($result)
+    attr-dict `:` type($input) (`->` type($result)^)?
   }];
   let extraClassDeclaration = [{
     MutableOperandRange getDpsInitsMutable() { return getInitMutable(); }
+    ShapedType getOutputType() { return cast<ShapedType>(getInit().getType()); }
   }];
   let hasVerifier = 1;
 }
@@ -129,11 +141,15 @@ def Resize_CheckOp : Resize_Op<"check"> {
   let hasVerifier = 1;
 }
 
-def Resize_NodeOp : Resize_Op<"onnx", [NoMemoryEffect]> {
+def Resize_NodeOp : Resize_Op<"onnx", [
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "Any other ONNX node";
   let description = [{
     `attrs` holds the node's attributes. Those that are graphs are regions
     instead, named by `subgraphs`. An omitted input is a `resize.none`.
+
+    A node that may be random, or is of another domain, allocates its results.
+    So it is erased if unused, but never merged with its like.
 
     ```mlir
     %y = resize.onnx "Concat"(%a, %b) opset 18 with {axis = 0}

@@ -4,6 +4,7 @@
 #define RESIZE_DRIVER_COMPILER_H
 
 #include "resize/ONNX/Model.h"
+#include "resize/Passes.h"
 #include "resize/Staging/Scalar.h"
 
 #include "mlir/IR/Diagnostics.h"
@@ -19,15 +20,7 @@ public:
   std::vector<std::string> errors, warnings;
 };
 
-enum class Target { CPU, CUDA, EmulatedCUDA };
-
-struct CompileOptions {
-  Target target = Target::CPU;
-  /// For the GPU targets, the processor that the host code runs on.
-  std::string cpu = "native";
-  int threads = 1;
-  int vectorBits = 0;
-  std::string gpuArch = "sm_80";
+struct CompileOptions : PipelineOptions {
   /// The C identifier that the functions' names begin with.
   std::string name = "model";
 };
@@ -57,18 +50,17 @@ public:
   Compiler(ModuleOp module, CompileOptions options)
       : module(module), options(std::move(options)) {}
 
-  /// Down to vector loops or GPU kernels. This comes first.
-  LogicalResult schedule();
+  /// Takes the module to `stage`. This comes first.
+  LogicalResult lowerTo(Stage stage);
   const Signature &getSignature() const { return signature; }
 
-  // One of these comes last.
+  // These need `Stage::LLVM`.
   std::optional<std::string> emitPTX();
   std::optional<std::string> emitLLVM();
   std::optional<std::string> emitObject(Convention convention);
   std::optional<std::string> emitSharedLibrary(StringRef fileName);
 
 private:
-  LogicalResult lower();
   std::optional<std::string> emitCode(Convention convention, bool asText);
 
   ModuleOp module;

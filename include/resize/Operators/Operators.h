@@ -22,6 +22,10 @@ struct Definition {
   std::function<Expr(ArrayRef<Expr>)> element;
   /// Whether it is the first operand's elements, in the same order.
   bool keepsOrder = false;
+  /// If it is the first operand and `fill` around that: how many elements come
+  /// before the operand along each axis. A negative number crops it.
+  Exprs before = {};
+  std::function<Expr()> fill = nullptr;
 };
 
 /// How much of a node's outputs is the same in every runtime.

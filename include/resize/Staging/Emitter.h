@@ -27,6 +27,11 @@ public:
   Expr wrap(Value value, Scalar type);
   Value materialize(Expr expr, int64_t lanes = 1);
   SmallVector<Value> materialize(ArrayRef<Expr> exprs);
+  Exprs wrapAll(ValueRange values);
+
+  /// Indices as upstream's builders take them, and back.
+  SmallVector<OpFoldResult> getMixed(ArrayRef<Expr> indices);
+  Exprs wrapMixed(ArrayRef<OpFoldResult> indices);
 
   /// Calls `build`, unless this is a dry run.
   Expr emit(Scalar type, function_ref<Value()> build) {
@@ -47,6 +52,10 @@ public:
     loop(0, count, 1, body);
   }
 
+  /// Calls `body` with each index of the box from `begin` to `end`, in loops.
+  void loopOverBox(ArrayRef<Expr> begin, ArrayRef<Expr> end,
+                   function_ref<void(ArrayRef<Expr>)> body);
+
   /// A loop without side effects, which runs now if all that it reads is known.
   Exprs reduce(Expr count, ArrayRef<Expr> state, LoopBody body);
   Expr reduce(Expr count, Expr state, function_ref<Expr(Expr, Expr)> body);
@@ -65,6 +74,11 @@ public:
   /// Like `select`, but evaluates only the side that is taken.
   Expr choose(Expr condition, function_ref<Expr()> then,
               function_ref<Expr()> otherwise);
+
+  /// The same for values of any `types`, such as tensors and memrefs.
+  SmallVector<Value> choose(Expr condition, TypeRange types,
+                            function_ref<SmallVector<Value>()> then,
+                            function_ref<SmallVector<Value>()> otherwise);
 
   /// Calls `body` with `number` as a constant if it is one of `likely`, so that
   /// those cases get code of their own, and `otherwise` for the rest. Without

@@ -34,14 +34,22 @@ public:
       : emitter(&emitter), value(value), type(type) {}
 
   Scalar getType() const { return type; }
+  /// Null for a constant.
   Emitter *getEmitter() const { return emitter; }
+  /// Null for a constant; `Emitter::materialize` takes either.
   Value getValue() const { return value; }
   /// 1 for a scalar. A scalar beside a vector is broadcast.
   int64_t getLanes() const;
 
   bool isConstant() const { return constant; }
-  int64_t getInt() const { return integer; }
-  double getFloat() const { return real; }
+  int64_t getInt() const {
+    expect(constant && isInteger(type), "getInt on what isn't a known integer");
+    return integer;
+  }
+  double getFloat() const {
+    expect(constant && isFloat(type), "getFloat on what isn't a known float");
+    return real;
+  }
   /// Whether this is known to be the integer, or the truth value, `number`.
   bool is(int64_t number) const {
     return constant && isInteger(type) && integer == number;
@@ -54,7 +62,16 @@ public:
   Expr to(Scalar target) const;
   Expr bitcast(Scalar target) const;
 
+  /// Stops the program, in every build, unless `holds`. A misuse would
+  /// otherwise compile to wrong code.
+  static void expect(bool holds, const char *misuse) {
+    if (!holds)
+      reportMisuse(misuse);
+  }
+
 private:
+  [[noreturn]] static void reportMisuse(const char *misuse);
+
   Emitter *emitter = nullptr;
   Value value;
   Scalar type = Scalar::Index;

@@ -28,8 +28,7 @@ enum class Scalar : uint8_t {
   F32,
   F64,
   C64,
-  C128,
-  Pointer
+  C128
 };
 
 /// Bool counts as an integer.

@@ -62,9 +62,6 @@ Value inlineAt(Emitter &e, linalg::GenericOp generic, ValueRange index);
 /// Replaces a read of such a generic with the computation of that element.
 void inlineRead(Emitter &e, tensor::ExtractOp read);
 
-/// The type of the elements that a resample filters.
-Scalar getElementType(ResampleOp op);
-
 } // namespace mlir::resize
 
 #endif // RESIZE_TRANSFORMS_READS_H

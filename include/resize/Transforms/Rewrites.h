@@ -10,20 +10,28 @@
 
 namespace mlir::resize {
 
-/// What `resize-expand` does to one function.
-LogicalResult expand(func::FuncOp function);
+/// Gives dimensions of the same name the same extent, and checks that they do.
+/// Returns the arguments that are tensors of numbers, with those extents.
+DenseMap<Value, Tensor> bindArguments(Emitter &e, func::FuncOp function);
+
+/// Makes the sparse constants that the dialect's ops read dense.
+LogicalResult densifyConstants(func::FuncOp function);
 
 /// The resample, and what surrounds it, that computes `op`. `operands` are the
 /// input, roi, scales and sizes. Null if `checker` has an error.
 Tensor expandResize(Emitter &e, Checker &checker, ResizeOp op,
                     ArrayRef<Tensor> operands);
 
+/// A tensor as `arith` takes it: with signless elements.
+Tensor getSignless(Emitter &e, Value tensor);
+/// Such a tensor as a value of a model's `type`.
+Value castToModelType(Emitter &e, const Tensor &tensor, Type type);
+/// Removes the casts that those two built, by making the function's own types
+/// signless. Does nothing if it is called, or another op could tell.
+void dropSignedness(func::FuncOp function);
+
 /// MLIR's CSE, in time that is linear in the number of generics.
 void mergeEqualOps(func::FuncOp function);
-
-/// Replaces each resample with one generic or, if its filter is wide, two.
-/// With `fuse`, the generics on either side that can be are inlined too.
-void convertResamplesToLinalg(func::FuncOp function, bool fuse);
 
 } // namespace mlir::resize
 

@@ -4,6 +4,9 @@
 
 #include "resize/Dialect/Taps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
 using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
@@ -15,24 +18,28 @@ static constexpr int fractionBits = 7;
 /// What rounds the result is added to the samples, of which there may be fewer.
 static constexpr int half = 1 << (fractionBits - 1);
 
-Arithmetic::Arithmetic(const Machine &machine, ResampleOp op)
-    : machine(machine), mode(op.getMode()), element(getElementType(op)) {
+SmallVector<Numbers> Arithmetic::getChoices(const CPUTarget &target,
+                                            ResampleOp op) {
   auto hasTwoTaps = [](Type table) {
     return cast<ShapedType>(table).getDimSize(1) == 2;
   };
-  if (!filters())
-    work = integerOfSize(sizeOf(element));
-  else if (sizeOf(element) == 1 && machine.hasShuffles() &&
-           mode == Mode::linear && op.getAxes().size() <= 4 &&
-           llvm::all_of(op.getWeights().getTypes(), hasTwoTaps))
-    work = I16;
-  else
-    work = getFilterType(element);
+  if (op.getMode() == Mode::nearest)
+    return {Numbers::bits};
+  if (sizeOf(getElementType(op)) == 1 && target.hasShuffles() &&
+      op.getMode() == Mode::linear && op.getAxes().size() <= 4 &&
+      llvm::all_of(op.getWeights().getTypes(), hasTwoTaps))
+    return {Numbers::fixed, Numbers::floating};
+  return {Numbers::floating};
 }
 
+Arithmetic::Arithmetic(const Machine &machine, ResampleOp op, Numbers numbers)
+    : machine(machine), mode(op.getMode()), numbers(numbers),
+      element(getElementType(op)),
+      work(numbers == Numbers::bits ? getStoredType(element)
+           : isFixed()              ? I16
+                                    : getFilterType(element)) {}
+
 Expr Arithmetic::widen(Expr x) const {
-  if (!filters())
-    return x.bitcast(work);
   Expr wide = x.to(element).to(work);
   return isFixed() ? (wide << fractionBits) | half : wide;
 }
@@ -41,7 +48,7 @@ Expr Arithmetic::fromSixBits(Expr x) const { return x + x + half; }
 
 Expr Arithmetic::narrow(Expr x) const {
   if (!filters())
-    return x.bitcast(element);
+    return x.to(element);
   if (isFloat(element) || sizeOf(element) > 2)
     return saturate(x, element);
   // Clamped as integers, these become one saturating pack.
@@ -59,13 +66,46 @@ Expr Arithmetic::getWeight(Expr weight) const {
   return min(roundSmall(weight.to(F32) * 0x1p15), INT16_MAX).to(I16);
 }
 
+Expr Arithmetic::multiplyAdd(Expr a, Expr b, Expr c) const {
+  if (!machine.target.hasFusedMultiplyAdd())
+    return a * b + c;
+  Emitter &e = machine.e;
+  return e.wrap(e.create<math::FmaOp>(e.materialize({a, b, c})));
+}
+
+/// The product of narrow integers in `wide`. A constant is widened by an op
+/// too, since that is how the vectorizer knows it to be narrow.
+static Expr multiplyWide(Emitter &e, Expr a, Expr b, Scalar wide) {
+  auto widen = [&](Expr x) {
+    return Expr(e, e.materialize(x), x.getType()).to(wide);
+  };
+  Expr left = widen(a);
+  return left * widen(b);
+}
+
+Expr resize::addProducts(Emitter &e, ArrayRef<Expr> a, ArrayRef<Expr> b,
+                         Scalar wide) {
+  Value first = multiplyWide(e, a[0], b[0], wide).getValue();
+  Value second = multiplyWide(e, a[1], b[1], wide).getValue();
+  return e.wrap(
+      e.create<arith::AddIOp>(first, second, arith::IntegerOverflowFlags::nsw));
+}
+
+/// `round(a * b / 2^15)`.
+Expr Arithmetic::multiplyFixed(Expr a, Expr b) const {
+  Expr rounded = (multiplyWide(machine.e, a, b, I32) + (1 << 14)) >> 15;
+  return machine.e.wrap(machine.e.create<arith::TruncIOp>(
+      machine.e.getType(I16), rounded.getValue(),
+      arith::IntegerOverflowFlags::nsw));
+}
+
 Expr Arithmetic::blend(int64_t taps, function_ref<Expr(int64_t)> sample,
                        function_ref<Expr(int64_t)> weight) const {
   if (taps == 1)
     return sample(0);
   if (isFixed() && taps == 2) {
     Expr first = sample(0);
-    return first + machine.multiplyFixed(sample(1) - first, weight(1));
+    return first + multiplyFixed(sample(1) - first, weight(1));
   }
   // Two chains hide the latency of a long sum.
   int64_t chains = taps > 8 ? 2 : 1;
@@ -73,53 +113,27 @@ Expr Arithmetic::blend(int64_t taps, function_ref<Expr(int64_t)> sample,
   for (int64_t k = 0; k < taps; ++k) {
     Expr &sum = sums[k % chains];
     if (isFixed())
-      sum = sum + machine.multiplyFixed(sample(k), weight(k));
+      sum = sum + multiplyFixed(sample(k), weight(k));
     else
       sum = k < chains ? sample(k) * weight(k)
-                       : machine.multiplyAdd(sample(k), weight(k), sum);
+                       : multiplyAdd(sample(k), weight(k), sum);
   }
   return chains == 1 ? sums[0] : sums[0] + sums[1];
 }
 
-BytesBlend::BytesBlend(const Machine &m, ArrayRef<Expr> weights) : m(m) {
+BytesBlend::BytesBlend(Emitter &e, ArrayRef<Expr> weights) : e(e) {
   Expr largest = Expr(0x1p-60).to(F32);
   for (Expr weight : weights)
     largest = select(abs(weight) > largest, abs(weight), largest);
   unit = largest * (1.0 / INT16_MAX);
   Expr scale = 1.0 / unit;
-  for (size_t k = 0; k < weights.size(); k += 2) {
-    Expr second =
-        k + 1 < weights.size() ? roundSmall(weights[k + 1] * scale) << 16 : 0;
-    pairs.push_back((roundSmall(weights[k] * scale) & 0xffff) | second);
-  }
-}
-
-/// Interleaves the low or the high halves of each 16 bytes of `a` and `b`.
-static Expr interleave(Expr a, Expr b, int64_t half) {
-  SmallVector<int64_t> pattern;
-  for (int64_t i = 8 * half; i < 8 * half + 8; ++i)
-    pattern.append({i, i + 16});
-  return shuffleGroups(a, b, pattern);
+  for (Expr weight : weights)
+    scaled.push_back(roundSmall(weight * scale).to(I16));
 }
 
 Expr BytesBlend::apply(ArrayRef<Expr> samples) const {
-  int64_t lanes = samples[0].getLanes();
-  Expr zero = splat(m.e, Expr(0).to(samples[0].getType()), lanes);
-  Exprs sums(4, 0);
-  for (auto [i, pair] : llvm::enumerate(pairs)) {
-    Expr weights = bitcastLanes(splat(m.e, pair, lanes / 4), I16);
-    Expr second = 2 * i + 1 < samples.size() ? samples[2 * i + 1] : zero;
-    for (auto [quarter, sum] : llvm::enumerate(sums)) {
-      Expr bytes = interleave(samples[2 * i], second, quarter / 2);
-      sum = sum + m.multiplyPairs(
-                      bitcastLanes(interleave(bytes, zero, quarter % 2), I16),
-                      weights);
-    }
-  }
-  // Each sum has four lanes from each 16 bytes.
-  SmallVector<int64_t> order;
-  for (int64_t lane = 0; lane < lanes; ++lane)
-    order.push_back(lane % 16 / 4 * (lanes / 4) + lane / 16 * 4 + lane % 4);
-  Expr all = concatLanes(m.e, sums);
-  return shuffleLanes(all, all, order).to(F32) * unit;
+  Expr sum = 0;
+  for (auto [sample, weight] : llvm::zip_equal(samples, scaled))
+    sum = sum + multiplyWide(e, sample.to(U8), weight, I32);
+  return sum.to(F32) * unit;
 }

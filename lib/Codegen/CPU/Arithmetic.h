@@ -5,28 +5,35 @@
 
 #include "Machine.h"
 
+#include "resize/Dialect/ResizeOps.h"
+
 namespace mlir::resize {
 
 /// How a kernel computes: on raw bits for nearest, in 16-bit fixed point where
 /// that is accurate enough, and in floating point otherwise.
 class Arithmetic {
 public:
-  Arithmetic(const Machine &machine, ResampleOp op);
+  /// Those that can compute `op`, the fastest first.
+  static SmallVector<Numbers> getChoices(const CPUTarget &target,
+                                         ResampleOp op);
 
+  Arithmetic(const Machine &machine, ResampleOp op, Numbers numbers);
+
+  Numbers getNumbers() const { return numbers; }
   /// The type of the rows between passes.
   Scalar getType() const { return work; }
   int64_t getLanes() const { return machine.getLanes(work); }
   bool filters() const { return mode != Mode::nearest; }
   bool isLinear() const { return mode == Mode::linear; }
   /// Whether `widen` changes no bits.
-  bool keepsBits() const {
-    return filters() ? work == element : element != Scalar::Bool;
-  }
+  bool keepsBits() const { return work == element; }
 
   Expr widen(Expr x) const;
   Expr narrow(Expr x) const;
   /// Converts a weight from its table.
   Expr getWeight(Expr weight) const;
+  /// `a * b + c` on floats, fused if the processor can.
+  Expr multiplyAdd(Expr a, Expr b, Expr c) const;
   /// The sum of `sample(k) * weight(k)`, unrolled. One tap is a copy.
   Expr blend(int64_t taps, function_ref<Expr(int64_t)> sample,
              function_ref<Expr(int64_t)> weight) const;
@@ -44,26 +51,31 @@ public:
   }
 
 private:
-  bool isFixed() const { return filters() && work == Scalar::I16; }
+  bool isFixed() const { return numbers == Numbers::fixed; }
+  Expr multiplyFixed(Expr a, Expr b) const;
 
   const Machine &machine;
   Mode mode;
+  Numbers numbers;
   Scalar element, work;
 };
 
-/// A weighted sum of rows of bytes, two rows to a 16-bit multiply. The weights
-/// are scaled to fill 16 bits, so each errs by 2^-16 of the largest.
+/// A weighted sum of bytes, in integers. The weights are scaled to fill 16
+/// bits, so each errs by 2^-16 of the largest.
 class BytesBlend {
 public:
-  BytesBlend(const Machine &m, ArrayRef<Expr> weights);
-  /// Takes vectors of a multiple of 16 bytes, and gives float32.
+  BytesBlend(Emitter &e, ArrayRef<Expr> weights);
+  /// Gives float32.
   Expr apply(ArrayRef<Expr> samples) const;
 
 private:
-  const Machine &m;
-  Exprs pairs;
+  Emitter &e;
+  Exprs scaled;
   Expr unit;
 };
+
+/// `a[0] * b[0] + a[1] * b[1]` in the integer type `wide`, which must hold it.
+Expr addProducts(Emitter &e, ArrayRef<Expr> a, ArrayRef<Expr> b, Scalar wide);
 
 } // namespace mlir::resize
 

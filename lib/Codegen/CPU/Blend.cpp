@@ -2,6 +2,8 @@
 
 #include "Blend.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
@@ -14,91 +16,79 @@ static constexpr int64_t dynamicChunk = 4;
 /// The chunks that are added up in float32, before their sum moves to float64.
 static constexpr int64_t chunksPerBlock = 32;
 
-namespace {
-/// Some rows of the source, with their weights ready.
-struct Rows {
-  Rows(const Source &source, const Arithmetic &arithmetic, ArrayRef<Tap> taps)
-      : source(source), arithmetic(arithmetic) {
-    for (const Tap &tap : taps) {
-      rows.push_back(source.locate(tap.row));
-      if (taps.size() > 1)
-        weights.push_back(arithmetic.getWeight(tap.weight));
-    }
-  }
-
-  Expr blend(function_ref<Expr(const Source::Row &)> read) const {
-    return arithmetic.blend(
-        rows.size(), [&](int64_t k) { return arithmetic.widen(read(rows[k])); },
-        [&](int64_t k) { return weights[k]; });
-  }
-  Expr blend(Expr position, int64_t lanes) const {
-    return blend([&](const Source::Row &row) {
-      return source.load(row, position, lanes);
-    });
-  }
-
-  const Source &source;
-  const Arithmetic &arithmetic;
-  SmallVector<Source::Row, 0> rows;
-  Exprs weights;
-};
-} // namespace
-
-Blend::Blend(const Machine &m, const Arithmetic &arithmetic,
-             const Source &source, const Horizontal &horizontal, Expr length)
-    : m(m), e(m.e), arithmetic(arithmetic), source(source),
-      horizontal(horizontal), length(length) {
-  auto [first, end] = horizontal.getUsedRange();
-  begin = first;
-  used = end - first;
+Blend::Blend(const Job &job, const Choices &choices)
+    : m(job.m), e(m.e), arithmetic(choices.arithmetic), source(job.source),
+      horizontal(*choices.horizontal), length(job.layout->getInputLength()),
+      padding(job.layout->getPadding()),
+      slack(getRowSlack(arithmetic.getLanes())) {
+  std::tie(begin, used) = job.layout->getUsedRange(e);
 }
 
-Expr Blend::getCost() const {
-  return ceilDiv(used, arithmetic.getLanes()).to(F64) *
-         (source.getPlainInput() && arithmetic.keepsBits() ? 1.0 : 2.0);
+MemRefType Blend::getRowType() const {
+  return MemRefType::get(
+      ShapedType::kDynamic, e.getType(getRowElement()),
+      StridedLayoutAttr::get(e.getContext(), ShapedType::kDynamic, 1));
+}
+
+Blend::Result Blend::getResult(const Buffer &row, bool isResampled) const {
+  Value whole =
+      (row + -padding).slice(length + 2 * padding + slack).getMemRef();
+  return {e.createOrFold<memref::CastOp>(getRowType(), whole), isResampled};
+}
+
+Blend::Result Blend::choose(Expr condition, function_ref<Result()> then,
+                            function_ref<Result()> otherwise) const {
+  if (condition.isConstant())
+    return condition.is(true) ? then() : otherwise();
+  auto unpack = [&](Result result) {
+    return SmallVector<Value>{result.row, e.materialize(result.isResampled)};
+  };
+  SmallVector<Value> chosen = e.choose(
+      condition, {getRowType(), e.getI1Type()}, [&] { return unpack(then()); },
+      [&] { return unpack(otherwise()); });
+  return {chosen[0], e.wrap(chosen[1])};
 }
 
 Expr Blend::getSpareLength(Expr count) const {
-  // A row of partial sums, and perhaps one of float64 totals after it.
-  return select(count > dynamicChunk * chunksPerBlock, 3 * length + 1,
-                select(count > dynamicChunk, length, 0));
+  return select(count > dynamicChunk, length, 0);
+}
+
+Expr Blend::getTotalsLength(Expr count) const {
+  return select(count > dynamicChunk * chunksPerBlock, length, 0);
 }
 
 /// Adds the row to the totals, and leaves them in the row.
 void Blend::addToTotals(Expr isFirst, const Memory &memory) const {
-  Buffer totals = (memory.spare + ((length + 1) & -2)).as(F64);
-  e.loop(begin, begin + used, 1, [&](Expr i) {
-    Expr total =
-        select(isFirst, 0.0, totals.load(i)) + memory.row.load(i).to(F64);
-    totals.store(i, total);
-    memory.row.store(i, total);
-  });
+  RowOp op(e, used);
+  Expr total = select(isFirst, 0.0, op.read(memory.totals + begin, {1})) +
+               op.read(memory.row + begin, {1}).to(F64);
+  op.write(memory.totals + begin, {1}, total);
+  op.write(memory.row + begin, {1}, total);
+  op.finish(std::nullopt);
 }
 
-void Blend::emitChunk(ArrayRef<Tap> taps, Expr accumulates,
-                      const Buffer &addend, const Buffer &target) const {
-  Rows rows(source, arithmetic, taps);
-  std::optional<BytesBlend> bytes;
-  if (arithmetic.blendsBytes() && taps.size() > 2)
-    bytes.emplace(m, rows.weights);
-  auto blend = [&](Expr position, int64_t lanes) {
-    if (!bytes || lanes < 16)
-      return rows.blend(position, lanes);
-    return bytes->apply(
-        llvm::map_to_vector(rows.rows, [&](const Source::Row &row) {
-          return source.load(row, position, lanes);
-        }));
-  };
-  auto emit = [&](bool adds) {
-    m.forEachVector(
-        used, source.getLanes(bytes ? m.getLanes(I8) : arithmetic.getLanes()),
-        [&](Expr i, int64_t lanes) {
-          Expr sum = blend(begin + i, lanes);
-          target.store(begin + i,
-                       adds ? sum + addend.load(begin + i, lanes) : sum, lanes);
-        });
-  };
-  e.when(accumulates, [&] { emit(true); }, [&] { emit(false); });
+void Blend::emitChunk(ArrayRef<Tap> taps, const Buffer &addend,
+                      const Buffer &target, bool fused) const {
+  Expr first = fused ? 0 : begin;
+  RowOp op(e, fused ? length + slack : used);
+  Exprs samples;
+  Exprs weights;
+  for (const Tap &tap : taps) {
+    samples.push_back(source.read(op, source.locate(tap.row), first));
+    weights.push_back(arithmetic.getWeight(tap.weight));
+  }
+  bool sumsBytes = arithmetic.blendsBytes() && taps.size() > 2;
+  Expr sum = samples[0];
+  if (sumsBytes)
+    sum = BytesBlend(e, weights).apply(samples);
+  else if (!horizontal.takesBytes())
+    sum = arithmetic.blend(
+        taps.size(), [&](int64_t k) { return arithmetic.widen(samples[k]); },
+        [&](int64_t k) { return weights[k]; });
+  op.write(target + first, {1},
+           addend ? sum + op.read(addend + first, {1}) : sum);
+  int64_t lanes = m.getLanes(sumsBytes ? I8 : getRowElement());
+  op.finish(RowHints{.lanes = source.getLanes(lanes), .fused = fused});
 }
 
 /// The last vector of a row overlaps, so the sums can't be updated in place.
@@ -130,85 +120,75 @@ void Blend::emitChunks(Expr count, NextTap next, const Memory &memory) const {
                        chunks - chunk) -
                 1;
     Expr isOdd = (left & 1) == 1;
-    emitChunk(taps, step > 0, select(isOdd, memory.row, memory.spare),
-              select(isOdd, memory.spare, memory.row));
+    Buffer target = select(isOdd, memory.spare, memory.row);
+    e.when(
+        step > 0,
+        [&] {
+          emitChunk(taps, select(isOdd, memory.row, memory.spare), target);
+        },
+        [&] { emitChunk(taps, {}, target); });
     e.when(isLong & (left == 0),
            [&] { addToTotals(chunk < chunksPerBlock, memory); });
     return counters;
   });
 }
 
-void Blend::copyBytes(Expr number, const Buffer &target) const {
-  Source::Row row = source.locate(number);
-  m.forEachVector(
-      used, source.getLanes(m.getLanes(I8)), [&](Expr i, int64_t lanes) {
-        target.store(begin + i, source.load(row, begin + i, lanes), lanes);
-      });
+void Blend::emitSparse(ArrayRef<Tap> taps, const Memory &memory) const {
+  auto compute = [&] {
+    Buffer row = memory.allocateRow();
+    emitChunk(taps, {}, row, /*fused=*/true);
+    return row.slice(length + slack);
+  };
+  RowMethod::SparseRow row = {compute, {}, taps.back().weight};
+  if (Buffer bytes = source.getCastBytes(); bytes && taps.size() == 2)
+    for (const Tap &tap : taps)
+      row.bytes.push_back(bytes + tap.row * length);
+  horizontal.emitSparse(row, memory.resampled);
 }
 
 /// One or two rows can often be read where they are.
-Expr Blend::emitFew(int64_t count, NextTap next, const Memory &memory) const {
+Blend::Result Blend::emitFew(int64_t count, NextTap next,
+                             const Memory &memory) const {
   Exprs counters = {0, 0};
   SmallVector<Tap, 2> taps;
-  Expr hasSlack = source.isFlat() & (horizontal.getPadding() == 0);
+  Expr hasSlack = source.isFlat() & (padding == 0);
   for (int64_t k = 0; k < count; ++k) {
     taps.push_back(next(counters));
-    hasSlack = hasSlack &
-               source.holds(taps.back().row, length + horizontal.getSlack());
+    hasSlack = hasSlack & source.holds(taps.back().row, length + slack);
   }
   auto copy = [&] {
-    if (horizontal.takesBytes())
-      copyBytes(taps[0].row, memory.row.as(I8));
-    else
-      emitChunk(taps, false, {}, memory.row);
-    return memory.row.getAddress();
+    emitChunk(taps, {}, memory.row);
+    return getResult(memory.row);
   };
   if (count == 1 && source.getPlainInput() &&
       (arithmetic.keepsBits() || horizontal.takesBytes()))
-    return e.choose(
+    return choose(
         hasSlack,
         [&] {
-          return (source.getPlainInput() + taps[0].row * length).getAddress();
+          return getResult(source.getPlainInput() + taps[0].row * length);
         },
         copy);
-  return e.choose(
+  return choose(
       hasSlack & horizontal.isSparse(),
       [&] {
-        Rows rows(source, arithmetic, taps);
-        auto gather = [&](int64_t lanes, RowProgram::Loader load) {
-          return rows.blend([&](const Source::Row &row) {
-            return source.gather(row, lanes, load);
-          });
-        };
-        if (Buffer bytes = source.getCastBytes();
-            bytes && count == 2 && horizontal.hasExactPlanes())
-          horizontal.emitExactPlanes(
-              {bytes + taps[0].row * length, bytes + taps[1].row * length},
-              taps[1].weight, memory.resampled);
-        else if (!horizontal.getPlanePitch().is(0))
-          horizontal.emitPlanes(gather, memory.resampled);
-        else
-          horizontal.emitSparse(
-              [&](size_t, Expr position, int64_t lanes) {
-                return rows.blend(position, lanes);
-              },
-              memory.resampled);
-        return memory.resampled.getAddress();
+        emitSparse(taps, memory);
+        return getResult(memory.row, /*isResampled=*/true);
       },
       copy);
 }
 
-Buffer Blend::emit(Expr count, NextTap next, const Memory &memory) const {
+Blend::Result Blend::emit(Expr count, NextTap next,
+                          const Memory &memory) const {
   auto emitMany = [&] {
     emitChunks(count, next, memory);
-    return memory.row.getAddress();
+    return getResult(memory.row);
   };
-  Expr address = e.choose(
-      count == 1, [&] { return emitFew(1, next, memory); },
-      [&] {
-        return e.choose(
-            arithmetic.isLinear() & (count == 2),
-            [&] { return emitFew(2, next, memory); }, emitMany);
-      });
-  return {address, arithmetic.getType()};
+  // The plan of a method that takes bytes has one tap here.
+  return choose((count == 1) | horizontal.takesBytes(),
+                [&] { return emitFew(1, next, memory); },
+                [&] {
+                  return choose(
+                      arithmetic.isLinear() & (count == 2),
+                      [&] { return emitFew(2, next, memory); }, emitMany);
+                });
 }

@@ -13,13 +13,12 @@
 #ifndef RESIZE_LIB_CODEGEN_CPU_KERNEL_H
 #define RESIZE_LIB_CODEGEN_CPU_KERNEL_H
 
-#include "Machine.h"
+#include "Choices.h"
 
 namespace mlir::resize {
 
-/// Computes a generic that has a fused read, together with that resample and
-/// its prologue.
-void emitKernel(const Machine &m, linalg::GenericOp generic, Buffer target);
+/// Computes the outputs that come from the job's resample, on up to `threads`.
+void emitKernel(const Job &job, Choices &choices, int threads);
 
 } // namespace mlir::resize
 

@@ -24,17 +24,24 @@ Expr KernelAxis::clampSample(Expr i) const {
   return staysInside ? i : clamp(i, 0, input - 1);
 }
 
+/// The op requires it of a table that isn't a constant.
+static bool isMonotonic(DenseElementsAttr firsts) {
+  return !firsts || llvm::is_sorted(firsts.getValues<int32_t>()) ||
+         llvm::is_sorted(firsts.getValues<int32_t>(), std::greater());
+}
+
 SmallVector<KernelAxis, 4> resize::getKernelAxes(const Machine &m,
                                                  ResampleOp op) {
   Tensor input(m.e, op.getInput());
-  Tensor result(m.e, op);
+  Tensor result(m.e, op.getResult());
   SmallVector<KernelAxis, 4> axes(input.getRank());
   for (auto [i, number] : llvm::enumerate(op.getAxes())) {
     KernelAxis &axis = axes[number];
     axis.copied = m.e.wrap(op.getCopied()[i]);
-    axis.firsts = m.scheduler.onHost(op.getFirsts()[i]);
+    axis.firsts = m.storage.onHost(op.getFirsts()[i]);
+    axis.isMonotonic = isMonotonic(axis.firsts.getContents());
     if (op.getMode() != Mode::nearest) {
-      axis.weights = m.scheduler.onHost(op.getWeights()[i]);
+      axis.weights = m.storage.onHost(op.getWeights()[i]);
       axis.width = Tensor(m.e, op.getWeights()[i]).dim(1);
     }
   }
@@ -76,7 +83,8 @@ static KernelAxis selectAxis(Expr condition, const KernelAxis &a,
           select(condition, a.copied, b.copied),
           select(condition, a.width, b.width),
           select(condition, a.firsts, b.firsts),
-          a.weights ? select(condition, a.weights, b.weights) : Buffer()};
+          a.weights ? select(condition, a.weights, b.weights) : Buffer(),
+          a.isMonotonic && b.isMonotonic};
 }
 
 Layout::Layout(ArrayRef<KernelAxis> axes, Expr rowAxis, int64_t bundle) {
@@ -105,11 +113,32 @@ void Layout::joinTinyRows(const Machine &m) {
         (y.input * getInputLength() <= 4096))
            .is(true))
     return;
-  Buffer firsts = m.scheduler.getRuntime().tabulate(
-      {y.output, x.output}, I32, [&](ArrayRef<Expr> i) {
+  Buffer firsts =
+      m.storage.tabulate({y.output, x.output}, I32, [&](ArrayRef<Expr> i) {
         return y.getFirst(m.e, i[0]) * x.input + x.getFirst(m.e, i[1]);
       });
   x = {y.input * x.input, outputs, false, 1, firsts};
   y = outer.empty() ? KernelAxis() : outer.pop_back_val();
   x.isMonotonic = false;
+}
+
+std::pair<Expr, Expr> Layout::getUsedRange(Emitter &e) const {
+  if (!x.isMonotonic)
+    return {0, getInputLength()};
+  Expr a = x.getFirst(e, 0);
+  Expr b = x.getFirst(e, x.output - 1);
+  Expr begin = max(min(a, b), 0) * channels;
+  return {begin, min(max(a, b) + x.getTaps(), x.input) * channels - begin};
+}
+
+Expr Layout::getPadding() const {
+  return select(x.copied | tapsStayInside(x.width, x.input), 0,
+                x.width * channels);
+}
+
+Expr Layout::getPlaneTaps() const {
+  Expr taps = 1;
+  for (const KernelAxis &axis : outer)
+    taps = taps * axis.getTaps();
+  return taps;
 }

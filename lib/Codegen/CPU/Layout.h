@@ -9,7 +9,7 @@
 #ifndef RESIZE_LIB_CODEGEN_CPU_LAYOUT_H
 #define RESIZE_LIB_CODEGEN_CPU_LAYOUT_H
 
-#include "Arithmetic.h"
+#include "Machine.h"
 
 #include "resize/Dialect/Taps.h"
 
@@ -49,6 +49,14 @@ struct Layout {
 
   Expr getInputLength() const { return x.input * channels; }
   Expr getOutputLength() const { return x.output * channels; }
+
+  /// The part of an input row that has weight: its start, and its length.
+  std::pair<Expr, Expr> getUsedRange(Emitter &e) const;
+  /// How many elements before a row may be read with weight zero, and as many
+  /// after it. They must be finite.
+  Expr getPadding() const;
+  /// The input planes that an output plane blends.
+  Expr getPlaneTaps() const;
 
   SmallVector<KernelAxis, 4> outer;
   KernelAxis y, x;

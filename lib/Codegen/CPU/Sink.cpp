@@ -2,6 +2,7 @@
 
 #include "Sink.h"
 #include "Epilogue.h"
+#include "Generic.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -9,39 +10,6 @@ using enum Scalar;
 using linalg::GenericOp;
 
 using Indices = ArrayRef<Expr>;
-
-void resize::emitGeneric(const Machine &m, GenericOp generic, Buffer target,
-                         Indices begin, Indices end, Expr jobBytes) {
-  RowProgram program = createHostProgram(m, generic, nullptr);
-  Exprs shape(Tensor(m.e, generic.getResult(0)).getShape());
-  // Rows are as many trailing dimensions as are whole and can be vectorized.
-  size_t first = shape.empty() ? 0 : shape.size() - 1;
-  while (first > 0 && begin[first].is(0) && end[first].isSame(shape[first]))
-    --first;
-  while (first < shape.size() &&
-         !program.vectorize(getLaneDims(shape, first), nullptr))
-    ++first;
-
-  loopOverBox(
-      m.e, begin.take_front(first), end.take_front(first), [&](Indices outer) {
-        Exprs index(outer);
-        llvm::append_range(index, begin.drop_front(first));
-        Buffer row = target + linearize(index, shape);
-        Expr length = first == shape.size()
-                          ? 1
-                          : (end[first] - begin[first]) *
-                                product(Indices(shape).drop_front(first + 1));
-        Expr streams = first == shape.size()
-                           ? false
-                           : m.shouldStream(jobBytes, length, target.getType());
-        m.storeRow(row, length, m.getLanes(F32), streams,
-                   [&](Expr position, int64_t lanes) {
-                     return program.evaluate(index, position, lanes);
-                   });
-      });
-  m.e.when(m.target.isX86() & (jobBytes >= m.target.streamingBytes),
-           [&] { m.fenceStreams(); });
-}
 
 Sink::Sink(const Machine &m, GenericOp generic, Buffer target)
     : m(m), e(m.e), generic(generic), target(target),
@@ -62,8 +30,8 @@ Sink::Sink(const Machine &m, GenericOp generic, Buffer target)
     style = Flat;
 }
 
-std::optional<SmallVector<unsigned>> Sink::mapLaneDims(size_t first,
-                                                       size_t end) const {
+std::optional<SmallVector<unsigned>> Sink::mapRowDims(size_t first,
+                                                      size_t end) const {
   SmallVector<unsigned> dims;
   for (size_t axis = first; axis < end; ++axis) {
     const Subscript &subscript = subscripts[axis];
@@ -77,11 +45,11 @@ std::optional<SmallVector<unsigned>> Sink::mapLaneDims(size_t first,
   return dims;
 }
 
-bool Sink::tryContiguous(size_t first, Runtime *runtime) {
-  std::optional<SmallVector<unsigned>> dims = mapLaneDims(first, shape.size());
+bool Sink::tryContiguous(size_t first, Storage *storage) {
+  std::optional<SmallVector<unsigned>> dims = mapRowDims(first, shape.size());
   return dims &&
-         getLaneStride(getStrides(extents), extents, *dims).value_or(0).is(1) &&
-         program.vectorize(*dims, runtime);
+         getRowStride(getStrides(extents), extents, *dims).value_or(0).is(1) &&
+         program.flatten(*dims, storage);
 }
 
 int64_t Sink::getBundle(Expr rowAxis) const {
@@ -96,10 +64,10 @@ void Sink::setRows(Expr rowAxis, const Layout &layout, int64_t workLanes) {
   if (style != Flat) {
     outerRank = rowAxis.getInt();
     std::optional<SmallVector<unsigned>> x =
-        mapLaneDims(outerRank, outerRank + 1);
-    if (tryContiguous(outerRank, &m.scheduler.getRuntime()))
+        mapRowDims(outerRank, outerRank + 1);
+    if (tryContiguous(outerRank, &m.storage))
       style = Rows;
-    else if (x && program.vectorize(*x, nullptr))
+    else if (x && program.flatten(*x, nullptr))
       style = Channels;
   }
 
@@ -117,84 +85,107 @@ Exprs Sink::mapIndex(Indices index) const {
   return mapped;
 }
 
-void Sink::emitContiguous(Indices index, Expr offset, RowReader read) const {
-  Buffer row = target + (linearize(index, extents) + offset);
-  m.storeRow(row, length, lanes, streams, [&](Expr position, int64_t count) {
-    return program.evaluate(index, offset + position, count, [&](Indices at) {
-      return read({reduced < 0 ? 0 : at[reduced], position, 0, 1, count});
+void Sink::forStreaming(function_ref<void(RowHints)> emit) const {
+  e.when(
+      streams, [&] { emit({.lanes = lanes, .streams = true}); },
+      [&] { emit({.lanes = lanes}); });
+}
+
+void Sink::emitContiguous(Indices index, Expr offset, RowReader read,
+                          function_ref<void()> prepare) const {
+  forStreaming([&](RowHints hints) {
+    if (prepare)
+      prepare();
+    RowOp op(e, length);
+    Expr value = program.evaluate(op, index, offset, [&](Indices at) {
+      return read(op, {reduced < 0 ? 0 : at[reduced], 0, 0, 1});
     });
+    op.write(target + (linearize(index, extents) + offset), {1}, value);
+    op.finish(hints);
   });
 }
 
-void Sink::emitChannels(Exprs index, RowReader read, bool channelsApart) const {
-  Indices inner = Indices(shape).drop_front(outerRank + 1);
-  Exprs visited(inner);
-  if (reduced > int64_t(outerRank))
-    visited[reduced - outerRank - 1] = 1;
+void Sink::addChannel(RowOp &op, Exprs index, RowReader read) const {
+  Expr pixel = index[outerRank];
+  auto readFused = [&](Indices at) {
+    Exprs own = index;
+    Expr member = 0;
+    if (reduced > int64_t(outerRank))
+      own[reduced] = at[reduced];
+    else if (reduced >= 0)
+      member = at[reduced];
+    Expr channel = linearize(Indices(own).drop_front(outerRank + 1),
+                             Indices(shape).drop_front(outerRank + 1));
+    return read(op, {member, pixel, channel, channels});
+  };
+  Exprs first = mapIndex(index);
+  Expr value;
+  if (style == Channels) {
+    value = program.evaluate(op, first, 0, readFused);
+  } else {
+    Exprs moved = index;
+    moved[outerRank] = pixel + op.getIndex(0);
+    value = program.evaluate(mapIndex(moved), readFused);
+  }
   const Subscript &x = subscripts[outerRank];
-  Expr stride = x.kind == Subscript::Linear ? getStrides(extents)[x.dim] : 1;
-
-  auto locate = [&](Expr pixel, Indices channel) {
-    index[outerRank] = pixel;
-    llvm::copy(channel, index.begin() + outerRank + 1);
-    return mapIndex(index);
-  };
-  auto compute = [&](Expr pixel, int64_t count, Indices channel) {
-    bool isScalar = style == Elements;
-    return program.evaluate(
-        locate(isScalar ? pixel : 0, channel), isScalar ? 0 : pixel, count,
-        [&](Indices at) {
-          Exprs own(channel);
-          if (reduced > int64_t(outerRank))
-            own[reduced - outerRank - 1] = at[reduced];
-          Expr member =
-              reduced >= 0 && reduced < int64_t(outerRank) ? at[reduced] : 0;
-          return read({member, pixel, linearize(own, inner), channels, count});
-        });
-  };
-  // A few channels are unrolled, to share their loads.
-  auto forEachChannel = [&](function_ref<void(Indices)> body) {
-    if (!(product(visited) <= 4).is(true))
-      return loopOverBox(e, Exprs(visited.size(), 0), visited, body);
-    for (int64_t c = 0; c < product(visited).getInt(); ++c)
-      body(delinearize(c, visited));
-  };
-
-  if (channelsApart && stride.is(1))
-    return forEachChannel([&](Indices channel) {
-      m.storeRow(target + linearize(locate(0, channel), extents),
-                 shape[outerRank], lanes, streams,
-                 [&](Expr pixel, int64_t count) {
-                   return compute(pixel, count, channel);
-                 });
-    });
-  m.forEachVector(shape[outerRank], style == Elements ? 1 : lanes,
-                  [&](Expr pixel, int64_t count) {
-                    forEachChannel([&](Indices channel) {
-                      Expr value = compute(pixel, count, channel);
-                      target.scatter(linearize(locate(pixel, channel), extents),
-                                     value, count, stride);
-                    });
-                  });
+  op.write(target + linearize(first, extents),
+           x.kind == Subscript::Linear ? getStrides(extents)[x.dim] * x.step
+                                       : 1,
+           value);
 }
 
-void Sink::emitRow(Expr number, RowReader read, bool channelsApart) const {
+void Sink::emitChannels(Indices index, RowReader read,
+                        bool channelsApart) const {
+  Exprs visited(Indices(shape).drop_front(outerRank + 1));
+  if (reduced > int64_t(outerRank))
+    visited[reduced - outerRank - 1] = 1;
+  Expr width = shape[outerRank];
+  auto locate = [&](Expr pixel, Indices channel) {
+    Exprs located(index.take_front(outerRank));
+    located.push_back(pixel);
+    llvm::append_range(located, channel);
+    return located;
+  };
+  auto emitApart = [&](Expr pixel, Expr count, RowHints hints) {
+    e.loopOverBox(Exprs(visited.size(), 0), visited, [&](Indices channel) {
+      RowOp op(e, count);
+      addChannel(op, locate(pixel, channel), read);
+      op.finish(hints);
+    });
+  };
+
+  RowHints hints = {.lanes = style == Elements ? 1 : lanes};
+  Expr count = product(visited);
+  if (channelsApart)
+    return forStreaming([&](RowHints own) { emitApart(0, width, own); });
+  // A few channels share their loads.
+  if ((count <= 4).is(true)) {
+    RowOp op(e, width);
+    for (int64_t c = 0; c < count.getInt(); ++c)
+      addChannel(op, locate(0, delinearize(c, visited)), read);
+    return op.finish(hints);
+  }
+  // Many take turns on a few pixels, which stay in the cache meanwhile.
+  Expr block = min(width, lanes);
+  e.loop(0, width, lanes, [&](Expr pixel) {
+    emitApart(min(pixel, width - block), block, hints);
+  });
+}
+
+void Sink::emitRow(Expr number, RowReader read, bool channelsApart,
+                   function_ref<void()> prepare) const {
   if (style == Flat)
     return emitContiguous(mapIndex(Exprs(shape.size(), 0)), number * length,
-                          read);
+                          read, prepare);
   Exprs outer(Indices(shape).take_front(outerRank));
   if (reduced >= 0 && reduced < int64_t(outerRank))
     outer[reduced] = 1;
   Exprs index = delinearize(number, outer);
   index.resize(shape.size(), 0);
   if (style == Rows)
-    emitContiguous(mapIndex(index), 0, read);
+    emitContiguous(mapIndex(index), 0, read, prepare);
   else
     emitChannels(index, read, channelsApart);
-}
-
-void Sink::finish() const {
-  e.when(streams, [&] { m.fenceStreams(); });
 }
 
 void Sink::emitBorder() const {

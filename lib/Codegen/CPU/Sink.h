@@ -10,13 +10,13 @@ namespace mlir::resize {
 /// The generic that reads a resample, computed as each row of that appears.
 class Sink {
 public:
-  /// Elements of the current row: `lanes` of them, `stride` apart, from
-  /// `position * stride + channel`. `member` picks one of a bundle of rows.
+  /// Elements of the current row, `stride` apart from
+  /// `pixel * stride + channel`. `member` picks one of a bundle of rows.
   struct Run {
-    Expr member, position, channel, stride;
-    int64_t lanes;
+    Expr member, pixel, channel, stride;
   };
-  using RowReader = function_ref<Expr(const Run &)>;
+  /// Gives the element of the run that the op computes.
+  using RowReader = function_ref<Expr(RowOp &, const Run &)>;
 
   /// `generic` has a fused read, and its result goes to `target`.
   Sink(const Machine &m, linalg::GenericOp generic, Buffer target);
@@ -36,8 +36,7 @@ public:
   const Buffer &getTarget() const { return target; }
   /// Whether it reads one channel at a time.
   bool readsChannels() const { return style == Channels; }
-  /// Whether every run that it reads is at a constant position, or is a whole
-  /// number of vectors at a multiple of that.
+  /// Whether it reads each row in order, by whole vectors but for a known end.
   bool readsWholeVectors() const {
     return style <= Rows && reduced < 0 && length.isConstant() &&
            (streams.is(false) ||
@@ -46,9 +45,9 @@ public:
 
   /// Computes the outputs of one row, numbered in row-major order. With
   /// `channelsApart`, it is no cheaper to read a pixel's channels together.
-  void emitRow(Expr number, RowReader read, bool channelsApart = false) const;
-  /// Ends a thread's rows.
-  void finish() const;
+  /// If it `readsWholeVectors`, `prepare` builds the op just before its own.
+  void emitRow(Expr number, RowReader read, bool channelsApart,
+               function_ref<void()> prepare = nullptr) const;
 
   /// Computes the outputs that don't come from the resample, such as padding.
   void emitBorder() const;
@@ -65,13 +64,19 @@ private:
 
   /// The generic's dimensions for the axes from `first` on, if they run
   /// forwards and all but the first are whole.
-  std::optional<SmallVector<unsigned>> mapLaneDims(size_t first,
-                                                   size_t end) const;
-  bool tryContiguous(size_t first, Runtime *runtime);
+  std::optional<SmallVector<unsigned>> mapRowDims(size_t first,
+                                                  size_t end) const;
+  bool tryContiguous(size_t first, Storage *storage);
   /// The generic's index for an index of the resample.
   Exprs mapIndex(ArrayRef<Expr> index) const;
-  void emitContiguous(ArrayRef<Expr> index, Expr offset, RowReader read) const;
-  void emitChannels(Exprs index, RowReader read, bool channelsApart) const;
+  void emitContiguous(ArrayRef<Expr> index, Expr offset, RowReader read,
+                      function_ref<void()> prepare) const;
+  void emitChannels(ArrayRef<Expr> index, RowReader read,
+                    bool channelsApart) const;
+  /// Adds to `op` the outputs of one channel, from the pixel at `index` on.
+  void addChannel(RowOp &op, Exprs index, RowReader read) const;
+  /// Calls `emit` with the hints for streamed rows, and for the others.
+  void forStreaming(function_ref<void(RowHints)> emit) const;
 
   const Machine &m;
   Emitter &e;
@@ -90,11 +95,6 @@ private:
   Expr length, channels, jobBytes, streams = false;
   int64_t lanes = 1;
 };
-
-/// Computes the part of a generic from `begin` to `end`, with vectors if it
-/// can.
-void emitGeneric(const Machine &m, linalg::GenericOp generic, Buffer target,
-                 ArrayRef<Expr> begin, ArrayRef<Expr> end, Expr jobBytes = 0);
 
 } // namespace mlir::resize
 

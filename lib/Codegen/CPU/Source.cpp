@@ -6,7 +6,7 @@ using namespace mlir;
 using namespace mlir::resize;
 using linalg::GenericOp;
 
-SmallVector<unsigned> resize::getLaneDims(ArrayRef<Expr> shape, size_t first) {
+SmallVector<unsigned> resize::getRowDims(ArrayRef<Expr> shape, size_t first) {
   return llvm::filter_to_vector(
       llvm::seq<unsigned>(first, shape.size()),
       [&](unsigned dim) { return !shape[dim].is(1); });
@@ -25,7 +25,7 @@ GenericOp resize::createCopy(Emitter &e, Value value) {
 RowProgram resize::createHostProgram(const Machine &m, GenericOp generic,
                                      tensor::ExtractOp fused) {
   return {m.e, generic, fused,
-          [&](Value tensor) { return m.scheduler.onHost(tensor); }};
+          [&](Value tensor) { return m.storage.onHost(tensor); }};
 }
 
 static GenericOp getPrologueOrCopy(Emitter &e, Value input) {
@@ -37,7 +37,7 @@ Source::Source(const Machine &m, ResampleOp op)
     : m(m), generic(getPrologueOrCopy(m.e, op.getInput())),
       program(createHostProgram(m, generic, nullptr)),
       shape(Tensor(m.e, op.getInput()).getShape()) {
-  flat = vectorized = program.vectorize(getLaneDims(shape, 0), nullptr);
+  flat = hasFlatRows = program.flatten(getRowDims(shape, 0), nullptr);
   if (flat)
     plain = program.getPlainInput();
 }
@@ -47,8 +47,7 @@ void Source::setRows(Expr rowAxis, Expr rowLength) {
   if (flat)
     return;
   outerRank = rowAxis.getInt();
-  vectorized = program.vectorize(getLaneDims(shape, outerRank),
-                                 &m.scheduler.getRuntime());
+  hasFlatRows = program.flatten(getRowDims(shape, outerRank), &m.storage);
 }
 
 Source::Row Source::locate(Expr number) const {
@@ -59,10 +58,11 @@ Source::Row Source::locate(Expr number) const {
   return {index, 0};
 }
 
-Expr Source::load(const Row &row, Expr position, int64_t lanes) const {
-  if (vectorized)
-    return program.evaluate(row.index, row.offset + position, lanes);
+Expr Source::read(RowOp &op, const Row &row, Expr begin) const {
+  if (hasFlatRows)
+    return program.evaluate(op, row.index, row.offset + begin);
   Exprs index(ArrayRef(row.index).take_front(outerRank));
-  index.append(delinearize(position, ArrayRef(shape).drop_front(outerRank)));
+  index.append(delinearize(begin + op.getIndex(0),
+                           ArrayRef(shape).drop_front(outerRank)));
   return program.evaluate(index);
 }

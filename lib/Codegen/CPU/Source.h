@@ -22,8 +22,8 @@ public:
   /// isn't constant.
   void setRows(Expr rowAxis, Expr length);
 
-  /// `wanted`, or 1 if the prologue has no vector form.
-  int64_t getLanes(int64_t wanted) const { return vectorized ? wanted : 1; }
+  /// `wanted`, or 1 if the prologue doesn't read evenly along a row.
+  int64_t getLanes(int64_t wanted) const { return hasFlatRows ? wanted : 1; }
 
   /// Where the row of a given number starts.
   struct Row {
@@ -31,13 +31,11 @@ public:
     Expr offset;
   };
   Row locate(Expr number) const;
-  Expr load(const Row &row, Expr position, int64_t lanes) const;
+  /// The element that `op` computes, of the row from `begin` on.
+  Expr read(RowOp &op, const Row &row, Expr begin) const;
 
-  /// Whether `gather` can be used.
+  /// Whether it is computed from flat arrays of bytes.
   bool isBytes() const { return flat && program.readsBytes(); }
-  Expr gather(const Row &row, int64_t lanes, RowProgram::Loader load) const {
-    return program.gather(row.index, row.offset, lanes, load);
-  }
 
   /// The input's memory, if it is flat and the prologue does nothing.
   Buffer getPlainInput() const { return plain; }
@@ -58,11 +56,11 @@ private:
   Buffer plain;
   size_t outerRank = 0;
   Expr length;
-  bool flat = false, vectorized = false;
+  bool flat = false, hasFlatRows = false;
 };
 
 /// The dimensions from `first` on, without those of extent 1.
-SmallVector<unsigned> getLaneDims(ArrayRef<Expr> shape, size_t first);
+SmallVector<unsigned> getRowDims(ArrayRef<Expr> shape, size_t first);
 
 /// A generic that copies `tensor`.
 linalg::GenericOp createCopy(Emitter &e, Value tensor);

@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace mlir::resize {
@@ -59,7 +60,7 @@ static void loopOverGrid(gpu::LaunchFuncOp launch) {
                  (grid[1] <= 1024);
   e.create<CheckOp>(e.materialize(isValid), "the grid is past CUDA's limits",
                     ValueRange());
-  loopOverBox(e, {0, 0}, grid, [&](ArrayRef<Expr> index) {
+  e.loopOverBox({0, 0}, grid, [&](ArrayRef<Expr> index) {
     SmallVector<Value> arguments = launch.getKernelOperands();
     arguments.append(e.materialize(index));
     e.create<func::CallOp>(launch.getKernelName(), TypeRange(), arguments);

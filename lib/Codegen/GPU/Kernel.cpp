@@ -9,6 +9,11 @@
 
 #include "Kernel.h"
 
+#include "resize/Codegen/Lanes.h"
+#include "resize/Codegen/Outline.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
@@ -61,8 +66,7 @@ static void emitChunk(Emitter &e, const Chunks &chunks,
   if (lanes == 1)
     return row.store(start, element(start));
 
-  Expr misalignment =
-      ((row.getAddressBits() & (lanes * size - 1)) / size).to(Index);
+  Expr misalignment = (row.getAddress() & (lanes * size - 1)) / size;
   if (!chunks.isEven)
     start = start - misalignment;
   auto emitWhole = [&] {
@@ -119,10 +123,10 @@ gpu::GPUFuncOp resize::launchKernel(Emitter &e, gpu::GPUModuleOp kernels,
   kernel->setAttr(gpu::GPUDialect::getKernelFuncAttrName(), e.getUnitAttr());
 
   // Tables go into the module, and so reach the device once, with the code.
-  kernel.walk([&](LLVM::AddressOfOp op) {
-    if (!kernels.lookupSymbol(op.getGlobalName()))
+  kernel.walk([&](memref::GetGlobalOp op) {
+    if (!kernels.lookupSymbol(op.getName()))
       kernels.push_back(kernels->getParentOfType<ModuleOp>()
-                            .lookupSymbol(op.getGlobalName())
+                            .lookupSymbol(op.getName())
                             ->clone());
   });
   Value one = e.materialize(1);

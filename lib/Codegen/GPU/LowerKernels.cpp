@@ -3,6 +3,7 @@
 #include "Kernel.h"
 
 #include "resize/Codegen/Backend.h"
+#include "resize/Codegen/Runtime.h"
 #include "resize/Passes.h"
 
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
@@ -65,23 +66,33 @@ static void lowerLaunches(func::FuncOp function, StringRef ptx) {
   Emitter e(function);
   Runtime runtime(e, function);
   e.setInsertionPointToStart(&function.front());
-  Expr text = runtime.getString(ptx);
+  Value text = runtime.getString(ptx);
   for (gpu::LaunchFuncOp launch : launches) {
     e.moveTo(launch);
     int64_t count = launch.getNumKernelOperands();
-    Buffer pointers = runtime.allocateLocal(count, Pointer);
+    Type pointer = runtime.getPointerType();
+    Value pointers = runtime.allocateLocal(count * sizeof(void *));
     for (auto [i, operand] : llvm::enumerate(launch.getKernelOperands())) {
-      Expr value = e.wrap(operand);
-      Buffer slot = runtime.allocateLocal(
-          1, value.getType() == Index ? I64 : value.getType());
-      slot.store(0, value);
-      pointers.store(i, slot.getAddress());
+      Value slot = runtime.allocateLocal(sizeOf(C128));
+      Value value = operand;
+      if (operand.getType().isIndex())
+        value = e.materialize(e.wrap(operand).to(I64));
+      else if (auto type = dyn_cast<ComplexType>(operand.getType()))
+        value = e.create<vector::FromElementsOp>(
+            VectorType::get(2, type.getElementType()),
+            ValueRange({e.create<complex::ReOp>(operand),
+                        e.create<complex::ImOp>(operand)}));
+      else if (operand.getType().isInteger(1))
+        value = e.materialize(e.wrap(operand).to(I8));
+      e.create<LLVM::StoreOp>(value, slot);
+      e.create<LLVM::StoreOp>(slot,
+                              e.create<LLVM::GEPOp>(pointer, pointer, pointers,
+                                                    ArrayRef(LLVM::GEPArg(i))));
     }
-    runtime.callChecked("resize_gpu_launch", I32,
+    runtime.callChecked("resize_gpu_launch", e.getI32Type(),
                         {text, runtime.getString(launch.getKernelName()),
-                         e.wrap(launch.getGridSizeX()),
-                         e.wrap(launch.getBlockSizeX()),
-                         pointers.getAddress()});
+                         launch.getGridSizeX(), launch.getBlockSizeX(),
+                         pointers});
     launch.erase();
   }
 }
@@ -103,6 +114,11 @@ struct LowerKernelsPass : resize::impl::LowerKernelsPassBase<LowerKernelsPass> {
     for (auto kernels : llvm::to_vector(module.getOps<gpu::GPUModuleOp>())) {
       if (failed(convertToNVVM(kernels)))
         return failure();
+      // Given no version of PTX, LLVM takes the oldest that has the chip.
+      Builder b(module);
+      kernels.setTargetsAttr(b.getArrayAttr(b.getAttr<NVVM::NVVMTargetAttr>(
+          /*optLevel=*/3, machine->getTargetTriple().str(), arch,
+          /*features=*/"")));
       if (!embed)
         continue;
       std::optional<std::string> ptx = translateToPTX(kernels, *machine);

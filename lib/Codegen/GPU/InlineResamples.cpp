@@ -1,16 +1,8 @@
-//===- ResampleToLinalg.cpp - From resample to linalg ---------------------===//
+//===- InlineResamples.cpp - A resample as sums in a generic --------------===//
+
+#include "Kernel.h"
 
 #include "resize/Dialect/Taps.h"
-#include "resize/Passes.h"
-#include "resize/Transforms/Rewrites.h"
-
-#include "mlir/Dialect/Complex/IR/Complex.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-
-namespace mlir::resize {
-#define GEN_PASS_DEF_CONVERTRESIZETOLINALGPASS
-#include "resize/Passes.h.inc"
-} // namespace mlir::resize
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -79,11 +71,11 @@ static SmallVector<Axes, 2> planPasses(ArrayRef<Axis> axes, Mode mode) {
   return passes;
 }
 
-static void convert(ResampleOp op, bool fuse) {
+static void inlineResample(ResampleOp op) {
   Emitter e(op);
   Scalar type = getElementType(op);
   Tensor tensor(e, op.getInput(), type);
-  Tensor result(e, op);
+  Tensor result(e, op.getResult());
   Axes axes;
   for (auto [i, number] : llvm::enumerate(op.getAxes()))
     axes.push_back(
@@ -110,8 +102,6 @@ static void convert(ResampleOp op, bool fuse) {
                                    ? saturate(value, type)
                                    : value;
                       });
-    if (!fuse)
-      continue;
     Operation *generic = tensor.getValue().getDefiningOp();
     generic->setAttr(resampleAttrName, e.getUnitAttr());
     for (tensor::ExtractOp read : getReads(generic))
@@ -121,45 +111,22 @@ static void convert(ResampleOp op, bool fuse) {
 
   auto read = op->hasOneUse() ? dyn_cast<tensor::ExtractOp>(*op->user_begin())
                               : nullptr;
-  op.replaceAllUsesWith(tensor.getValue());
+  op.getResult().replaceAllUsesWith(tensor.getValue());
   op.erase();
-  if (fuse && read && read->hasAttr(fusedAttrName)) {
+  if (read && read->hasAttr(fusedAttrName)) {
     read->getParentOfType<GenericOp>()->setAttr(resampleAttrName,
                                                 e.getUnitAttr());
     inlineRead(e, read);
   }
 }
 
-void resize::convertResamplesToLinalg(func::FuncOp function, bool fuse) {
+void resize::inlineResamples(func::FuncOp function) {
   SmallVector<ResampleOp> ops;
-  function.walk([&](ResampleOp op) { ops.push_back(op); });
+  function.walk([&](ResampleOp op) {
+    if (op.getResult())
+      ops.push_back(op);
+  });
   for (ResampleOp op : ops)
-    convert(op, fuse);
+    inlineResample(op);
   eraseDeadOps(function);
 }
-
-static void convertToAssert(CheckOp op) {
-  OpBuilder(op).create<cf::AssertOp>(
-      op.getLoc(), op.getCondition(),
-      getMessagePrefix(op.getLoc()) +
-          fillMessage(op.getMessage(), [](size_t) { return "?"; }));
-  op.erase();
-}
-
-namespace {
-struct ConvertResizeToLinalgPass
-    : resize::impl::ConvertResizeToLinalgPassBase<ConvertResizeToLinalgPass> {
-  void runOnOperation() override {
-    for (auto function : getOperation().getOps<func::FuncOp>()) {
-      if (failed(expand(function)))
-        return signalPassFailure();
-      convertResamplesToLinalg(function, /*fuse=*/false);
-      function.walk(convertToAssert);
-      function.walk([](Operation *op) {
-        op->removeAttr(boundsAttrName);
-        op->removeAttr(fusedAttrName);
-      });
-    }
-  }
-};
-} // namespace

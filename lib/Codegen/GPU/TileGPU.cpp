@@ -1,17 +1,18 @@
-//===- Schedule.cpp - What runs on the GPU, and what doesn't --------------===//
+//===- TileGPU.cpp - What runs on the GPU, and what doesn't ---------------===//
 
 #include "Kernel.h"
 
+#include "resize/Codegen/Scheduler.h"
 #include "resize/Passes.h"
-#include "resize/Transforms/Rewrites.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace mlir::resize {
-#define GEN_PASS_DEF_SCHEDULEGPUPASS
+#define GEN_PASS_DEF_TILEGPUPASS
 #include "resize/Passes.h.inc"
 } // namespace mlir::resize
 
@@ -25,14 +26,21 @@ namespace {
 /// or depends on device memory. So tables are computed on the host.
 class GPUScheduler : public Scheduler {
 public:
-  GPUScheduler(func::FuncOp function, Entry entry, gpu::GPUModuleOp kernels)
-      : Scheduler(function, entry), kernels(kernels) {}
+  GPUScheduler(func::FuncOp function, Entry entry, SymbolTable &symbols,
+               gpu::GPUModuleOp kernels)
+      : Scheduler(function, entry, symbols), kernels(kernels) {}
 
 private:
-  bool hasStream() const override { return true; }
   void computeOnHost(Operation *op, Buffer target) override;
   void writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets) override;
 
+  Value getBytes(Value tensor) {
+    Tensor known(e, tensor);
+    return e.materialize(known.size() * sizeOf(known.getType()));
+  }
+  void call(StringRef callee, ValueRange arguments) {
+    e.create<CallOp>(Type(), callee, arguments);
+  }
   bool needsDevice(Value tensor);
   Buffer onDevice(Value tensor, Buffer target = {});
   void computeOnDevice(linalg::GenericOp generic, Buffer target);
@@ -47,7 +55,7 @@ void GPUScheduler::computeOnHost(Operation *op, Buffer target) {
   RowProgram program(e, cast<linalg::GenericOp>(op), nullptr,
                      [&](Value tensor) { return onHost(tensor); });
   Exprs shape(Tensor(e, op->getResult(0)).getShape());
-  loopOverBox(e, Exprs(shape.size(), 0), shape, [&](ArrayRef<Expr> index) {
+  e.loopOverBox(Exprs(shape.size(), 0), shape, [&](ArrayRef<Expr> index) {
     target.store(linearize(index, shape), program.evaluate(index));
   });
 }
@@ -101,50 +109,55 @@ Buffer GPUScheduler::onDevice(Value tensor, Buffer target) {
   bool isDevice = needsDevice(tensor);
   if (isDevice && inputs.contains(tensor))
     return inputs[tensor].second;
-  Runtime &runtime = getRuntime();
+  Scalar type = *getScalar(tensor.getType());
   if (!target)
-    target = {
-        runtime.callChecked("resize_gpu_allocate", Pointer, getBytes(tensor)),
-        *getScalar(tensor.getType())};
+    target = {e,
+              e.create<CallOp>(getFlatType(e, type), "resize_gpu_allocate",
+                               getBytes(tensor))
+                  .getResult(),
+              type};
   if (isDevice)
     computeOnDevice(getIndexFunction(tensor), target);
   else
-    runtime.callChecked(
-        "resize_gpu_upload", I32,
-        {target.getAddress(), onHost(tensor).getAddress(), getBytes(tensor)});
+    call("resize_gpu_upload",
+         {target.getMemRef(), onHost(tensor).getMemRef(), getBytes(tensor)});
   return deviceBuffers[tensor] = target;
 }
 
 void GPUScheduler::writeOutputs(ArrayRef<Value> tensors,
                                 ArrayRef<Buffer> targets) {
+  auto pointer = LLVM::LLVMPointerType::get(e.getContext());
+  Value stream = function.front().addArgument(pointer, e.getLoc());
   // An output that isn't empty tells which device to use.
-  Expr output = e.wrap(e.create<LLVM::ZeroOp>(e.getType(Pointer)));
+  Expr output = 0;
   for (auto [tensor, target] : llvm::zip_equal(tensors, targets))
-    output = select(getBytes(tensor) > 0, target.getAddress(), output);
-  getRuntime().callChecked("resize_gpu_begin", I32, {stream, output});
-  for (auto [tensor, target] : llvm::zip_equal(tensors, targets)) {
-    Expr stored = onDevice(tensor, target).getAddress();
-    if (stored.getValue() != target.getAddress().getValue())
-      getRuntime().callChecked("resize_gpu_copy", I32,
-                               {target.getAddress(), stored, getBytes(tensor)});
-  }
+    output = select(Tensor(e, tensor).size() > 0, target.getAddress(), output);
+  call("resize_gpu_begin",
+       {stream,
+        e.create<LLVM::IntToPtrOp>(pointer, e.materialize(output.to(I64)))});
+  for (auto [tensor, target] : llvm::zip_equal(tensors, targets))
+    if (Value stored = onDevice(tensor, target).getMemRef();
+        stored != target.getMemRef())
+      call("resize_gpu_copy", {target.getMemRef(), stored, getBytes(tensor)});
+  function->setAttr(hostInputsAttrName, e.getDenseI32ArrayAttr(hostInputs));
 }
 
 namespace {
-struct ScheduleGPUPass : resize::impl::ScheduleGPUPassBase<ScheduleGPUPass> {
+struct TileGPUPass : resize::impl::TileGPUPassBase<TileGPUPass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     for (auto function : module.getOps<func::FuncOp>())
-      convertResamplesToLinalg(function, /*fuse=*/true);
+      inlineResamples(function);
     OpBuilder b = OpBuilder::atBlockBegin(module.getBody());
     auto kernels = b.create<gpu::GPUModuleOp>(module.getLoc(), "kernels");
     kernels->setAttr(narrowAttrName, b.getUnitAttr());
     module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
                     b.getUnitAttr());
-    if (failed(scheduleFunctions(
-            module, [&](func::FuncOp function, Scheduler::Entry entry) {
-              return GPUScheduler(function, entry, kernels).run();
-            })))
+    if (failed(scheduleFunctions(module, [&](func::FuncOp function,
+                                             Scheduler::Entry entry,
+                                             SymbolTable &symbols) {
+          return GPUScheduler(function, entry, symbols, kernels).run();
+        })))
       signalPassFailure();
   }
 };

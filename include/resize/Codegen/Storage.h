@@ -1,0 +1,31 @@
+//===- Storage.h - Where tensors and tables are ---------------------------===//
+
+#ifndef RESIZE_CODEGEN_STORAGE_H
+#define RESIZE_CODEGEN_STORAGE_H
+
+#include "resize/Codegen/Buffer.h"
+
+namespace mlir::resize {
+
+/// The memory of one function. It lasts until that returns.
+class Storage {
+public:
+  explicit Storage(Operation *op) : e(op) {}
+  virtual ~Storage() = default;
+
+  /// The tensor in host memory, computed now if it isn't yet. The insertion
+  /// point must be outside any loop or branch, unless it is known to be there.
+  virtual Buffer onHost(Value tensor) = 0;
+  virtual Buffer getConstant(ElementsAttr value, Scalar type) = 0;
+
+  Buffer allocate(Expr count, Scalar type);
+  /// An array of `element(index)`: a constant if they all are, and filled at
+  /// each call otherwise.
+  Buffer tabulate(ArrayRef<Expr> shape, Scalar type, ElementFn element);
+
+  Emitter e;
+};
+
+} // namespace mlir::resize
+
+#endif // RESIZE_CODEGEN_STORAGE_H

@@ -1,0 +1,44 @@
+//===- Job.cpp - A resample with the generics on either side --------------===//
+
+#include "Job.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+
+static linalg::GenericOp getEpilogueOrCopy(Emitter &e, Operation *op) {
+  if (auto generic = dyn_cast<linalg::GenericOp>(op))
+    return generic;
+  linalg::GenericOp copy = createCopy(e, op->getResult(0));
+  getReads(copy)[0]->setAttr(fusedAttrName, e.getUnitAttr());
+  return copy;
+}
+
+/// Puts all else that the epilogue reads in memory, since its border needs that
+/// within a branch.
+static linalg::GenericOp withOperandsOnHost(const Machine &m,
+                                            linalg::GenericOp epilogue) {
+  for (tensor::ExtractOp read : getReads(epilogue))
+    if (read != getFusedRead(epilogue))
+      m.storage.onHost(read.getTensor());
+  return epilogue;
+}
+
+Job::Job(const Machine &m, Operation *op, Buffer target)
+    : m(m), epilogue(getEpilogueOrCopy(m.e, op)),
+      resample(getFusedRead(epilogue).getTensor().getDefiningOp<ResampleOp>()),
+      axes(getKernelAxes(m, resample)), source(m, resample),
+      sink(m, withOperandsOnHost(m, epilogue), target) {}
+
+void Job::layOut(int64_t workLanes) {
+  bool isFlat = source.isFlat() && sink.isFlat();
+  Expr rowAxis = chooseRowAxis(axes, isFlat);
+  // A reduction needs its axis whole, so rows can't start at it.
+  if (sink.reducesOver(rowAxis))
+    rowAxis = rowAxis - 1;
+  bundle = sink.getBundle(rowAxis);
+  layout.emplace(axes, rowAxis, bundle);
+  if (resample.getMode() == Mode::nearest && isFlat)
+    layout->joinTinyRows(m);
+  source.setRows(rowAxis, layout->getInputLength());
+  sink.setRows(rowAxis, *layout, workLanes);
+}

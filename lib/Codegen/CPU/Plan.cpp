@@ -1,0 +1,132 @@
+//===- Plan.cpp - The pass that plans each resample -----------------------===//
+
+#include "Choices.h"
+
+#include "resize/Passes.h"
+
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+
+namespace mlir::resize {
+#define GEN_PASS_DEF_PLANPASS
+#include "resize/Passes.h.inc"
+} // namespace mlir::resize
+
+using namespace mlir;
+using namespace mlir::resize;
+
+namespace {
+/// Memory for code that is built only to see what it comes to, and is then
+/// erased. It knows the contents of constants, and computes nothing.
+class TrialStorage : public Storage {
+public:
+  explicit TrialStorage(Operation *op)
+      : Storage(op), holder(e.create<scf::ExecuteRegionOp>(TypeRange())) {
+    e.createBlock(&holder->getRegion());
+  }
+
+  Buffer onHost(Value tensor) override {
+    Scalar type = *getScalar(tensor.getType());
+    DenseElementsAttr contents;
+    matchPattern(Tensor(e, tensor).getValue(), m_Constant(&contents));
+    return contents ? getConstant(contents, type) : allocate(0, type);
+  }
+  Buffer getConstant(ElementsAttr value, Scalar type) override {
+    return {e, allocate(0, type).getMemRef(), type,
+            isComplex(type) ? nullptr : cast<DenseElementsAttr>(value)};
+  }
+
+private:
+  OwningOpRef<scf::ExecuteRegionOp> holder;
+};
+
+struct PlanPass : resize::impl::PlanPassBase<PlanPass> {
+  using Base::Base;
+
+  LogicalResult applyOptions(Request &request);
+  LogicalResult plan(ResampleOp op, const CPUTarget &target);
+  void runOnOperation() override;
+};
+} // namespace
+
+/// The op that a kernel computes `op` for: its fused reader, or itself.
+static Operation *getKernelRoot(ResampleOp op) {
+  if (!op->hasOneUse() || !op->user_begin()->hasAttr(fusedAttrName))
+    return op;
+  auto reader = op->user_begin()->getParentOfType<linalg::GenericOp>();
+  return reader && getFusedRead(reader) == *op->user_begin()
+             ? reader
+             : op.getOperation();
+}
+
+/// Reads an option into `result`, unless it is empty.
+template <typename Enum>
+static LogicalResult parseChoice(Location loc, StringRef option, StringRef text,
+                                 unsigned last, std::optional<Enum> &result) {
+  if (text.empty() || (result = symbolizeEnum<Enum>(text)))
+    return success();
+  auto names = llvm::map_range(llvm::seq_inclusive(0U, last), [](unsigned i) {
+    return stringifyEnum(Enum(i));
+  });
+  return emitError(loc) << option << " is " << quote(text)
+                        << "; it must be one of " << llvm::join(names, ", ");
+}
+
+LogicalResult PlanPass::applyOptions(Request &request) {
+  Location loc = getOperation().getLoc();
+  std::optional<Method> wantedMethod;
+  std::optional<Order> wantedOrder;
+  if (failed(parseChoice(loc, "method", method, getMaxEnumValForMethod(),
+                         wantedMethod)) ||
+      failed(parseChoice(loc, "order", order, getMaxEnumValForOrder(),
+                         wantedOrder)) ||
+      failed(parseChoice(loc, "arithmetic", arithmetic,
+                         getMaxEnumValForNumbers(), request.numbers)))
+    return failure();
+  if (wantedMethod) {
+    request.methods = {*wantedMethod, Method::pixels};
+    request.forced = true;
+  }
+  request.order = wantedOrder.value_or(request.order);
+  if (batch == 0)
+    return success();
+  request.batch = batch;
+  return PlanAttr::verify([&] { return emitError(loc); }, request.methods,
+                          request.order, Numbers(), batch, request.forced);
+}
+
+LogicalResult PlanPass::plan(ResampleOp op, const CPUTarget &target) {
+  auto earlier = op->getAttrOfType<PlanAttr>(planAttrName);
+  Request request = earlier ? Request::get(earlier) : Request();
+  if (failed(applyOptions(request)))
+    return failure();
+  // An empty result takes no kernel.
+  if (!op.getResult() || llvm::is_contained(op.getOutputType().getShape(), 0))
+    return success();
+
+  Operation *root = getKernelRoot(op);
+  TrialStorage storage(root);
+  Machine machine(storage, target);
+  Job job(machine, root, storage.onHost(root->getResult(0)));
+  std::unique_ptr<Choices> choices = Choices::make(job, request);
+  if (!choices)
+    return failure();
+  op->setAttr(planAttrName, choices->getPlan());
+  return success();
+}
+
+void PlanPass::runOnOperation() {
+  FailureOr<CPUTarget> target = CPUTarget::get(getOperation());
+  Request unused;
+  if (failed(target) || failed(applyOptions(unused)))
+    return signalPassFailure();
+  SmallVector<ResampleOp> ops;
+  getOperation().walk([&](ResampleOp op) { ops.push_back(op); });
+  for (ResampleOp op : ops)
+    if (failed(plan(op, *target)))
+      return signalPassFailure();
+}

@@ -1,0 +1,60 @@
+//===- Tasks.cpp - Splitting rows between threads -------------------------===//
+
+#include "Tasks.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+static Expr getOfferedThreads(Emitter &e) {
+  constexpr StringLiteral name = "omp_get_max_threads";
+  auto module = e.getBlock()->getParentOp()->getParentOfType<ModuleOp>();
+  if (!module.lookupSymbol(name))
+    OpBuilder::atBlockBegin(module.getBody())
+        .create<func::FuncOp>(e.getLoc(), name,
+                              e.getFunctionType({}, e.getI32Type()))
+        .setPrivate();
+  return e.wrap(e.create<func::CallOp>(name, e.getI32Type()).getResult(0))
+      .to(Index);
+}
+
+Tasks::Tasks(const Machine &m, int threads, Expr rows, Expr cycles)
+    : m(m), rows(rows) {
+  if (threads == 1)
+    return;
+  Expr worthwhile = min((cycles / m.costs.thread).to(Index), rows);
+  if (!(worthwhile <= 1).is(true))
+    count = clamp(worthwhile, 1,
+                  threads > 0 ? Expr(threads) : getOfferedThreads(m.e));
+}
+
+void Tasks::run(function_ref<void(Expr, Expr)> task) {
+  Emitter &e = m.e;
+  Value zero = e.materialize(0);
+  start = zero.getDefiningOp();
+  if (count.is(1))
+    return task(0, rows);
+  auto loop =
+      e.create<scf::ParallelOp>(zero, e.materialize(count), e.materialize(1));
+  OpBuilder::InsertionGuard guard(e);
+  e.setInsertionPointToStart(loop.getBody());
+  number = e.wrap(loop.getInductionVars()[0]);
+  auto getFirstRow = [&](Expr i) {
+    return rows / count * i + min(i, rows % count);
+  };
+  task(getFirstRow(number), getFirstRow(number + 1));
+}
+
+Buffer Tasks::allocate(Expr size, Scalar type) const {
+  Buffer all;
+  {
+    OpBuilder::InsertionGuard guard(m.e);
+    m.e.setInsertionPoint(start);
+    all = m.storage.allocate(count * size, type);
+  }
+  return all + number * size;
+}

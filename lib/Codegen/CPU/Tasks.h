@@ -1,0 +1,30 @@
+//===- Tasks.h - Splitting rows between threads ---------------------------===//
+
+#ifndef RESIZE_LIB_CODEGEN_CPU_TASKS_H
+#define RESIZE_LIB_CODEGEN_CPU_TASKS_H
+
+#include "Machine.h"
+
+namespace mlir::resize {
+
+/// Splits [0, rows) between as many threads as a job of `cycles` is worth.
+class Tasks {
+public:
+  /// `threads` is the most, or 0 for as many as OpenMP offers.
+  Tasks(const Machine &m, int threads, Expr rows, Expr cycles);
+
+  /// Calls `task(begin, end)`, in an `scf.parallel` unless there is one.
+  void run(function_ref<void(Expr, Expr)> task);
+  /// Within a task, memory of its own. `size` must be known before the tasks.
+  Buffer allocate(Expr size, Scalar type) const;
+
+private:
+  const Machine &m;
+  Expr rows, count = 1, number = 0;
+  /// Memory is allocated before this.
+  Operation *start = nullptr;
+};
+
+} // namespace mlir::resize
+
+#endif // RESIZE_LIB_CODEGEN_CPU_TASKS_H

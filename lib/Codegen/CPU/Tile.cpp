@@ -1,0 +1,92 @@
+//===- Tile.cpp - The pass that tiles into rows ---------------------------===//
+
+#include "Generic.h"
+#include "Kernel.h"
+
+#include "resize/Codegen/Scheduler.h"
+#include "resize/Passes.h"
+
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/Transforms/CSE.h"
+
+namespace mlir::resize {
+#define GEN_PASS_DEF_TILEPASS
+#include "resize/Passes.h.inc"
+} // namespace mlir::resize
+
+using namespace mlir;
+using namespace mlir::resize;
+
+namespace {
+class CPUScheduler : public Scheduler {
+public:
+  CPUScheduler(func::FuncOp function, Entry entry, SymbolTable &symbols,
+               const CPUTarget &target, int threads)
+      : Scheduler(function, entry, symbols), machine(*this, target),
+        threads(threads) {}
+
+private:
+  void computeOnHost(Operation *op, Buffer target) override;
+  void computeResample(Operation *op, Buffer target);
+
+  Machine machine;
+  int threads;
+};
+
+struct TilePass : resize::impl::TilePassBase<TilePass> {
+  using Base::Base;
+
+  LogicalResult tile(ModuleOp module);
+  void runOnOperation() override {
+    if (failed(tile(getOperation())))
+      signalPassFailure();
+  }
+};
+} // namespace
+
+void CPUScheduler::computeOnHost(Operation *op, Buffer target) {
+  auto generic = dyn_cast<linalg::GenericOp>(op);
+  if (!generic || getFusedRead(generic))
+    return computeResample(op, target);
+  Exprs shape(Tensor(e, generic.getResult(0)).getShape());
+  emitGeneric(machine, generic, target, Exprs(shape.size(), 0), shape);
+}
+
+void CPUScheduler::computeResample(Operation *op, Buffer target) {
+  Job job(machine, op, target);
+  e.when(Tensor(e, job.resample.getResult()).size() > 0, [&] {
+    auto plan = job.resample->getAttrOfType<PlanAttr>(planAttrName);
+    if (!plan)
+      return fail(job.resample, "this resample has no plan; run --resize-plan");
+    if (std::unique_ptr<Choices> choices =
+            Choices::make(job, Request::get(plan)))
+      emitKernel(job, *choices, threads);
+    else
+      failed = true;
+  });
+  job.sink.emitBorder();
+}
+
+LogicalResult TilePass::tile(ModuleOp module) {
+  FailureOr<CPUTarget> target = CPUTarget::get(module);
+  if (failed(target))
+    return failure();
+  if (threads < 0 || threads > 1024)
+    return emitError(module.getLoc(), "threads is ")
+           << int(threads) << "; it must be at most 1024, or 0 for all";
+  auto schedule = [&](func::FuncOp function, Scheduler::Entry entry,
+                      SymbolTable &symbols) {
+    return CPUScheduler(function, entry, symbols, *target, threads).run();
+  };
+  if (failed(scheduleFunctions(module, schedule)))
+    return failure();
+  // The vectorizer takes operands that are one value for one table.
+  IRRewriter rewriter(&getContext());
+  DominanceInfo dominance;
+  eliminateCommonSubExpressions(rewriter, dominance, module);
+  return success();
+}

@@ -1,0 +1,148 @@
+//===- Instructions.cpp - From the dialect's vector ops to intrinsics -----===//
+
+#include "Steps.h"
+
+#include "resize/Codegen/Lanes.h"
+#include "resize/Dialect/ResizeOps.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+namespace {
+/// One instruction's intrinsic for each register, and the x86-64 level that
+/// brought it.
+struct Intrinsics {
+  int level;
+  StringLiteral neon, sse, avx2, avx512;
+};
+} // namespace
+
+static constexpr Intrinsics byteShuffles = {
+    2, "llvm.aarch64.neon.tbl1", "llvm.x86.ssse3.pshuf.b.128",
+    "llvm.x86.avx2.pshuf.b", "llvm.x86.avx512.pshuf.b.512"};
+static constexpr Intrinsics fixedProducts = {
+    2, "llvm.aarch64.neon.sqrdmulh", "llvm.x86.ssse3.pmul.hr.sw.128",
+    "llvm.x86.avx2.pmul.hr.sw", "llvm.x86.avx512.pmul.hr.sw.512"};
+static constexpr Intrinsics bytePairs = {
+    2, "", "llvm.x86.ssse3.pmadd.ub.sw.128", "llvm.x86.avx2.pmadd.ub.sw",
+    "llvm.x86.avx512.pmaddubs.w.512"};
+static constexpr Intrinsics wordPairs = {1, "", "llvm.x86.sse2.pmadd.wd",
+                                         "llvm.x86.avx2.pmadd.wd",
+                                         "llvm.x86.avx512.pmaddw.d.512"};
+
+static Expr callIntrinsic(Emitter &e, StringRef name, Scalar result, Expr a,
+                          Expr b) {
+  auto op = e.create<LLVM::CallIntrinsicOp>(
+      e.getType(result, a.getLanes() * sizeOf(a.getType()) / sizeOf(result)),
+      e.getStringAttr(name), ValueRange({a.getValue(), b.getValue()}));
+  return {e, op.getResult(0), result};
+}
+
+static void replaceWith(Operation *op, Expr value) {
+  op->replaceAllUsesWith(ValueRange(value.getValue()));
+  op->erase();
+}
+
+/// Applies the instruction to vectors of any length, a register at a time.
+static LogicalResult applyByRegister(Operation *op, const CPUTarget &target,
+                                     const Intrinsics &names) {
+  if (target.isX86() ? target.level < names.level : names.neon.empty())
+    return op->emitOpError("has no instruction on ")
+           << (target.isX86() ? target.getBaseline() : "aarch64");
+  Emitter e(op);
+  Expr a = e.wrap(op->getOperand(0));
+  Expr b = e.wrap(op->getOperand(1));
+  Expr result = e.wrap(op->getResult(0));
+  int64_t size = sizeOf(a.getType());
+  int64_t bytes =
+      std::clamp<int64_t>(a.getLanes() * size, 16, target.getRegisterBytes());
+  StringRef name = !target.isX86() ? names.neon
+                   : bytes == 16   ? names.sse
+                   : bytes == 32   ? names.avx2
+                                   : names.avx512;
+  Exprs parts;
+  for (int64_t first = 0; first < a.getLanes(); first += bytes / size) {
+    Expr left = sliceLanes(a, first, bytes / size);
+    parts.push_back(callIntrinsic(e, name, result.getType(), left,
+                                  sliceLanes(b, first, bytes / size)));
+  }
+  replaceWith(op, sliceLanes(concatLanes(e, parts), 0, result.getLanes()));
+  return success();
+}
+
+static void lowerPermute(PermuteOp op, const CPUTarget &target) {
+  Emitter e(op);
+  Expr table = e.wrap(op.getLhs());
+  Expr control = e.wrap(op.getRhs());
+  int64_t lanes = table.getLanes();
+  if (target.getRegisterBytes() == 64) {
+    StringRef name = lanes == 32   ? "llvm.x86.avx512.permvar.hi.512"
+                     : lanes == 16 ? "llvm.x86.avx512.permvar.si.512"
+                                   : "llvm.x86.avx512.permvar.di.512";
+    return replaceWith(op,
+                       callIntrinsic(e, name, table.getType(), table, control));
+  }
+  // The same, slowly, so that AVX-512's schedules can be tested anywhere.
+  Exprs picked;
+  for (int64_t lane = 0; lane < lanes; ++lane) {
+    Expr index = (sliceLanes(control, lane, 1) & (lanes - 1)).to(Index);
+    picked.push_back(e.wrap(e.create<vector::ExtractOp>(
+        table.getValue(), OpFoldResult(index.getValue()))));
+  }
+  replaceWith(op, concatLanes(e, picked));
+}
+
+static void lowerFence(FenceOp op, const CPUTarget &target) {
+  Emitter e(op);
+  if (target.isX86())
+    e.create<LLVM::CallIntrinsicOp>(e.getStringAttr("llvm.x86.sse.sfence"),
+                                    ValueRange());
+  else
+    e.create<LLVM::FenceOp>(LLVM::AtomicOrdering::release);
+  op.erase();
+}
+
+/// LLVM drops the hint from the store of a scalar float.
+static void keepNontemporal(LLVM::StoreOp op, const CPUTarget &target) {
+  Type type = op.getValue().getType();
+  if (!op.getNontemporal() || !target.isX86() ||
+      !(type.isF32() || type.isF64()))
+    return;
+  Emitter e(op);
+  Value bits =
+      e.materialize(e.wrap(op.getValue()).bitcast(type.isF32() ? I32 : I64));
+  e.create<LLVM::InlineAsmOp>(TypeRange(), ValueRange({op.getAddr(), bits}),
+                              "movnti $1, ($0)", "r,r,~{memory}",
+                              /*has_side_effects=*/true,
+                              /*is_align_stack=*/false,
+                              LLVM::TailCallKind::None, /*asm_dialect=*/nullptr,
+                              /*operand_attrs=*/nullptr);
+  op.erase();
+}
+
+LogicalResult resize::lowerInstructions(ModuleOp module,
+                                        const CPUTarget &target) {
+  auto lower = [&](Operation *op) -> WalkResult {
+    if (isa<ShuffleBytesOp>(op))
+      return applyByRegister(op, target, byteShuffles);
+    if (isa<MultiplyFixedOp>(op))
+      return applyByRegister(op, target, fixedProducts);
+    if (auto pairs = dyn_cast<MultiplyPairsOp>(op))
+      return applyByRegister(op, target,
+                             getScalar(pairs.getType()) == I16 ? bytePairs
+                                                               : wordPairs);
+    if (auto permute = dyn_cast<PermuteOp>(op))
+      lowerPermute(permute, target);
+    else if (auto fence = dyn_cast<FenceOp>(op))
+      lowerFence(fence, target);
+    else if (auto store = dyn_cast<LLVM::StoreOp>(op))
+      keepNontemporal(store, target);
+    return success();
+  };
+  return failure(module.walk(lower).wasInterrupted());
+}

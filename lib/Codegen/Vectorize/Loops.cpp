@@ -1,0 +1,144 @@
+//===- Loops.cpp - Covering a generic with vectors ------------------------===//
+
+#include "Loops.h"
+#include "Evaluation.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+
+/// Builds the elements from a position along the row, in some number of lanes.
+using VectorBody = function_ref<void(Expr, int64_t, Buffer::StoreHints)>;
+
+/// The last vector overlaps the one before it, and short rows get fewer lanes.
+static void coverExactly(Emitter &e, Expr length, int64_t lanes,
+                         VectorBody body) {
+  if (length.isConstant()) {
+    if (length.getInt() <= 0)
+      return;
+    lanes =
+        std::min<int64_t>(lanes, llvm::bit_floor(uint64_t(length.getInt())));
+    Expr rest = length % lanes;
+    e.loop(0, length - rest, lanes, [&](Expr i) { body(i, lanes, {}); });
+    if (!rest.is(0))
+      body(length - lanes, lanes, {});
+    return;
+  }
+  if (lanes == 1)
+    return e.loop(length, [&](Expr i) { body(i, 1, {}); });
+  e.when(
+      length >= lanes,
+      [&] {
+        Expr last = length - lanes;
+        e.loop(0, length, lanes,
+               [&](Expr i) { body(min(i, last), lanes, {}); });
+      },
+      [&] { coverExactly(e, length, lanes >= 16 ? lanes / 4 : 1, body); });
+}
+
+static void coverWithOverrun(Emitter &e, Expr length, int64_t lanes,
+                             VectorBody body) {
+  Expr bound = length;
+  if (!length.isConstant())
+    if (auto op = length.getValue().getDefiningOp<arith::MinSIOp>())
+      bound = e.wrap(op.getRhs());
+  if (bound.is(lanes))
+    return body(0, lanes, {});
+  e.loop(0, length, lanes, [&](Expr i) { body(i, lanes, {}); });
+}
+
+/// Every store of a row streams, and none overlaps, so that the processor can
+/// combine them into whole cache lines.
+static void coverStreaming(const RowModel &model, VectorBody body) {
+  constexpr int64_t alignment = 16;
+  Emitter &e = model.e;
+  const Buffer &row = model.getOutput(0).buffer;
+  Expr length = model.extents[0];
+  int64_t lanes = model.hints.lanes;
+  int64_t size = sizeOf(row.getType());
+  int64_t small = alignment / size;
+  auto stream = [&](Expr position, int64_t count) {
+    // There is no such store of less than a word.
+    body(position, count, {count > 1 ? alignment : 0, count * size >= 4});
+  };
+  auto cover = [&](Expr begin, Expr end, int64_t count) {
+    e.loop(begin, end, count, [&](Expr position) { stream(position, count); });
+  };
+  auto coverFrom = [&](Expr head) {
+    Expr wide = head + ((length - head) & -lanes);
+    Expr tail = head + ((length - head) & -small);
+    cover(0, head, 1);
+    cover(head, wide, lanes);
+    if (wide.isConstant())
+      for (int64_t i = wide.getInt(); i < tail.getInt(); i += small)
+        stream(i, small);
+    else if (small < lanes)
+      cover(wide, tail, small);
+    cover(tail, length, 1);
+  };
+  Expr gap = -row.getAddress() & (alignment - 1);
+  if (!model.isEven())
+    return coverFrom(min(gap / size, length));
+  e.when(
+      gap == 0, [&] { coverFrom(0); },
+      [&] { coverExactly(e, length, lanes, body); });
+}
+
+static bool canStream(const RowModel &model) {
+  const RowModel::Operand &output = model.getOutput(0);
+  auto type = cast<MemRefType>(output.buffer.getMemRef().getType());
+  return model.target.isX86() && model.extents.size() == 1 &&
+         model.getNumOutputs() == 1 && output.strides[0].is(1) &&
+         type.getLayout().isIdentity() &&
+         model.hints.lanes * sizeOf(output.buffer.getType()) >= 16;
+}
+
+bool resize::emitParallelLoops(const RowModel &model) {
+  Emitter &e = model.e;
+  const RowHints &hints = model.hints;
+  bool streams = hints.streams && canStream(model);
+  auto emitRow = [&](ArrayRef<Expr> outer) {
+    Exprs index(outer);
+    index.push_back(0);
+    Evaluation row(model, index, 1);
+    Evaluation(model, index, 1).shareUniformInputs(row);
+    auto body = [&](Expr position, int64_t lanes, Buffer::StoreHints store) {
+      index.back() = position;
+      Evaluation evaluation(model, index, lanes);
+      evaluation.shareUniformInputs(row);
+      // No store comes between loads that could be shared.
+      Exprs results;
+      for (unsigned i = 0; i < model.getNumOutputs(); ++i)
+        results.push_back(evaluation.getResult(i));
+      for (auto [i, result] : llvm::enumerate(results))
+        evaluation.writeOutput(i, result, store);
+    };
+    if (streams)
+      coverStreaming(model, body);
+    else if (hints.overrun)
+      coverWithOverrun(e, model.extents.back(), hints.lanes, body);
+    else
+      coverExactly(e, model.extents.back(), hints.lanes, body);
+  };
+  if (model.laneDim == 0) {
+    emitRow({});
+    return streams;
+  }
+
+  ArrayRef<Expr> box = ArrayRef(model.extents).drop_back(2);
+  Expr rows = model.extents[model.laneDim - 1];
+  e.loopOverBox(Exprs(box.size(), 0), box, [&](ArrayRef<Expr> outer) {
+    auto emitAt = [&](Expr i) {
+      Exprs index(outer);
+      index.push_back(i);
+      emitRow(index);
+    };
+    Expr whole = hints.unroll == 1 ? rows : rows & -hints.unroll;
+    e.loop(0, whole, hints.unroll, [&](Expr i) {
+      for (int64_t copy = 0; copy < hints.unroll; ++copy)
+        emitAt(i + copy);
+    });
+    if (hints.unroll > 1)
+      e.loop(whole, rows, 1, emitAt);
+  });
+  return false;
+}

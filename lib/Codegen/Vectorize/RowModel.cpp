@@ -1,0 +1,256 @@
+//===- RowModel.cpp - What the vectorizer knows of a generic --------------===//
+
+#include "RowModel.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using linalg::GenericOp;
+
+std::unique_ptr<RowModel> RowModel::get(Emitter &e, const CPUTarget &target,
+                                        GenericOp generic) {
+  std::optional<RowHints> hints = RowHints::get(generic);
+  unsigned reductions = generic.getNumReductionLoops();
+  if (!hints || !generic.hasPureBufferSemantics() || reductions > 1 ||
+      generic.getNumParallelLoops() == 0 || generic.getNumDpsInits() == 0 ||
+      (reductions == 1 && generic.getIteratorTypesArray().back() !=
+                              utils::IteratorType::reduction))
+    return nullptr;
+  std::unique_ptr<RowModel> model(new RowModel(e, target, generic));
+  model->hints = *hints;
+  model->reduces = reductions == 1;
+  model->laneDim = generic.getNumParallelLoops() - 1;
+  e.moveTo(generic);
+  if (!model->locateOperands() || !model->locateLoads() ||
+      !model->hasVectorOutputs() || !model->classify())
+    return nullptr;
+  return model;
+}
+
+bool RowModel::locateOperands() {
+  extents.resize(generic.getNumLoops());
+  for (OpOperand &operand : generic->getOpOperands()) {
+    std::optional<View> view = View::get(e, operand.get());
+    if (!view || isComplex(view->buffer.getType()))
+      return false;
+    AffineMap map = generic.getMatchingIndexingMap(&operand);
+    for (auto [result, size] : llvm::zip_equal(map.getResults(), view->sizes))
+      if (auto dim = dyn_cast<AffineDimExpr>(result);
+          dim && !extents[dim.getPosition()].isConstant())
+        extents[dim.getPosition()] = size;
+    operands.push_back({*view, map});
+  }
+  return llvm::all_of(operands, [&](const Operand &operand) {
+    return hasVectorMap(operand.map);
+  });
+}
+
+/// Whether the lanes lie the same way in memory for each vector.
+bool RowModel::hasVectorMap(AffineMap map) const {
+  return llvm::all_of(map.getResults(), [&](AffineExpr result) {
+    if (isa<AffineDimExpr, AffineConstantExpr>(result))
+      return true;
+    auto binary = dyn_cast<AffineBinaryOpExpr>(result);
+    if (!binary || (result.getKind() != AffineExprKind::FloorDiv &&
+                    result.getKind() != AffineExprKind::Mod))
+      return false;
+    auto dim = dyn_cast<AffineDimExpr>(binary.getLHS());
+    auto divisor = dyn_cast<AffineConstantExpr>(binary.getRHS());
+    if (!dim || !divisor || !llvm::isPowerOf2_64(divisor.getValue()))
+      return false;
+    if (dim.getPosition() > laneDim)
+      return divisor.getValue() <= reductionLanes;
+    return dim.getPosition() < laneDim || extents[laneDim].is(hints.lanes);
+  });
+}
+
+memref::SubViewOp RowModel::getWindow(memref::LoadOp load) const {
+  return isInBody(load.getMemRef())
+             ? load.getMemRef().getDefiningOp<memref::SubViewOp>()
+             : nullptr;
+}
+
+bool RowModel::locateLoads() {
+  auto locate = [&](memref::LoadOp load) -> WalkResult {
+    Value source = load.getMemRef();
+    if (memref::SubViewOp window = getWindow(load)) {
+      if (!window.hasUnitStride())
+        return failure();
+      source = window.getSource();
+    }
+    if (isInBody(source) || load.getIndices().size() != 1)
+      return failure();
+    if (memory.contains(source))
+      return success();
+    std::optional<View> view = View::get(e, source);
+    if (!view || view->strides.size() != 1 || !view->strides[0].is(1))
+      return failure();
+    memory[source] = view->buffer;
+    return success();
+  };
+  return !generic.walk(locate).wasInterrupted();
+}
+
+/// Whether `result` is `sum` plus what doesn't depend on it.
+static bool addsTo(Value result, Value sum) {
+  Operation *op = result.getDefiningOp();
+  if (!sum.hasOneUse() || !result.hasOneUse() || op != *sum.user_begin())
+    return false;
+  return isa<arith::AddFOp>(op) ||
+         (isa<math::FmaOp>(op) && op->getOperand(2) == sum);
+}
+
+bool RowModel::hasVectorOutputs() const {
+  if (reduces && !(hints.overrun && extents[laneDim].is(hints.lanes) &&
+                   hints.lanes >= reductionLanes))
+    return false;
+  for (auto [number, old] : llvm::enumerate(generic.getRegionOutputArgs())) {
+    AffineMap map = getOutput(number).map;
+    // The last vector of a row may compute some elements a second time.
+    if (!map.isPermutation() && !reduces)
+      return false;
+    if (reduces ? !addsTo(generic.getBody()->back().getOperand(number), old) ||
+                      map != e.getMultiDimIdentityMap(extents.size())
+                                 .getMajorSubMap(laneDim + 1)
+                : !old.use_empty())
+      return false;
+  }
+  return true;
+}
+
+bool RowModel::classify(Operation *op) {
+  bool differs =
+      llvm::any_of(op->getOperands(), [&](Value x) { return varies(x); });
+  if (auto index = dyn_cast<linalg::IndexOp>(op))
+    differs = index.getDim() >= laneDim;
+  // What is fused can't be left to a copy of the load.
+  if (auto load = dyn_cast<memref::LoadOp>(op)) {
+    memref::SubViewOp window = getWindow(load);
+    differs |= getFusedResult(
+                   memory.at(window ? window.getSource() : load.getMemRef()))
+                   .has_value();
+  } else if (isa<scf::ForOp, scf::IfOp>(op)) {
+    // Bounds and conditions must be the same in every lane.
+    if (llvm::any_of(op->getOperands().take_front(3),
+                     [&](Value x) { return varies(x); }))
+      return false;
+    if (auto loop = dyn_cast<scf::ForOp>(op))
+      varying.insert_range(loop.getRegionIterArgs());
+    for (Region &region : op->getRegions())
+      for (Operation &nested : region.getOps())
+        if (!classify(&nested))
+          return false;
+    differs = true;
+  } else if (op->getNumRegions() > 0 || !isMemoryEffectFree(op) ||
+             (differs && !op->hasTrait<OpTrait::Vectorizable>() &&
+              !op->hasTrait<OpTrait::IsTerminator>() &&
+              !isa<linalg::IndexOp, memref::SubViewOp>(op))) {
+    return false;
+  }
+  if (!differs)
+    return true;
+  varying.insert_range(op->getResults());
+  return isa<memref::SubViewOp>(op) ||
+         llvm::all_of(op->getResultTypes(), [](Type type) {
+           return type.isIntOrIndexOrFloat() && getScalar(type);
+         });
+}
+
+bool RowModel::classify() {
+  varying.clear();
+  for (auto [argument, operand] :
+       llvm::zip_equal(generic.getBody()->getArguments(), operands))
+    if (operand.map.isFunctionOfDim(laneDim) ||
+        (reduces && operand.map.isFunctionOfDim(laneDim + 1)) ||
+        getFusedResult(operand.buffer))
+      varying.insert(argument);
+  return llvm::all_of(*generic.getBody(),
+                      [&](Operation &op) { return classify(&op); });
+}
+
+bool RowModel::isElementwise() const {
+  return extents.size() == 1 && !generic.hasIndexSemantics() &&
+         llvm::all_of(operands, [](const Operand &operand) {
+           return operand.map.isIdentity() && operand.strides[0].is(1);
+         });
+}
+
+std::optional<unsigned> RowModel::getFusedResult(const Buffer &buffer) const {
+  for (unsigned i = 0; producer && i < producer->getNumOutputs(); ++i)
+    if (producer->getOutput(i).buffer.getMemRef() == buffer.getMemRef())
+      return i;
+  return std::nullopt;
+}
+
+/// Whether `memref` is written only by `writer`, once, and read only by
+/// `reader`.
+static bool isPrivateTo(Value memref, GenericOp writer, GenericOp reader,
+                        int &writes) {
+  return llvm::all_of(memref.getUses(), [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (isa<memref::SubViewOp, memref::ReinterpretCastOp>(user))
+      return isPrivateTo(user->getResult(0), writer, reader, writes);
+    if (user == writer)
+      return writer.isDpsInit(&use) && ++writes == 1;
+    return isa<memref::DimOp>(user) ||
+           (user == reader ? reader.isDpsInput(&use)
+                           : reader->isAncestor(user));
+  });
+}
+
+/// A producer on [vectors, lanes] gives only whole vectors, or known parts.
+bool RowModel::readsByVectors(const RowModel &candidate) const {
+  if (!candidate.extents[1].is(candidate.hints.lanes) || extents.size() != 1 ||
+      !extents[0].isConstant() || hints.lanes < candidate.hints.lanes ||
+      hints.overrun || (hints.streams && !isEven()))
+    return false;
+  auto isFused = [&](const Buffer &buffer) { return getFusedResult(buffer); };
+  return llvm::none_of(llvm::make_second_range(memory), isFused) &&
+         llvm::all_of(operands, [&](const Operand &operand) {
+           std::optional<unsigned> result = getFusedResult(operand.buffer);
+           return !result ||
+                  (operand.map.isIdentity() && operand.strides[0].is(1) &&
+                   operand.buffer.getOffset().isSame(
+                       candidate.getOutput(*result).buffer.getOffset()));
+         });
+}
+
+bool RowModel::fuse(const RowModel &candidate) {
+  if (candidate.reduces || candidate.producer || candidate.extents.size() > 2)
+    return false;
+  for (unsigned i = 0; i < candidate.getNumOutputs(); ++i) {
+    const Operand &output = candidate.getOutput(i);
+    Value memref = output.buffer.getMemRef();
+    int writes = 0;
+    if (!output.map.isIdentity() ||
+        !isSameShape(output.strides, getStrides(output.sizes)) ||
+        !memref.getDefiningOp<memref::AllocOp>() ||
+        !isPrivateTo(memref, candidate.generic, generic, writes))
+      return false;
+  }
+  producer = &candidate;
+  if (!classify() ||
+      (candidate.extents.size() == 2 && !readsByVectors(candidate))) {
+    producer = nullptr;
+    classify();
+    return false;
+  }
+
+  // From here on, a position in those buffers is the producer's own.
+  e.moveTo(generic);
+  auto rebase = [&](Buffer &buffer) {
+    if (std::optional<unsigned> result = getFusedResult(buffer))
+      buffer = Buffer(e, buffer.getMemRef(), buffer.getType()) +
+               (buffer.getOffset() -
+                candidate.getOutput(*result).buffer.getOffset());
+  };
+  for (Operand &operand : operands)
+    rebase(operand.buffer);
+  for (auto &[source, buffer] : memory)
+    rebase(buffer);
+  return true;
+}

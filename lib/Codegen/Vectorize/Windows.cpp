@@ -1,0 +1,253 @@
+//===- Windows.cpp - Reading lanes from short windows ---------------------===//
+//
+// A load from a `memref.subview` in the body stays within that window. So the
+// window can be loaded whole, and the lanes picked from registers, where
+// upstream's vectorizer would gather them from memory.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Evaluation.h"
+
+#include "resize/Dialect/ResizeOps.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+/// The bytes that `resize.shuffle_bytes` picks among, and `resize.permute`.
+static constexpr int64_t shuffleBytes = 16;
+static constexpr int64_t permuteBytes = 64;
+/// The bytes of a pixel that one load gets.
+static constexpr int64_t pixelBytes = 8;
+
+int64_t Evaluation::getGroupLanes(Value value) const {
+  if (!model.varies(value))
+    return lanes;
+  int64_t size = lanes;
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    if (argument.getOwner() != model.generic.getBody() || readInput)
+      return 1;
+    const RowModel::Operand &input = model.operands[argument.getArgNumber()];
+    Exprs offsets = getOffsets(input, input.map);
+    for (int64_t lane = 1; lane < lanes; ++lane)
+      if (!offsets[lane].isSame(offsets[lane - 1]))
+        size = std::gcd(size, lane);
+    return size;
+  }
+  Operation *op = value.getDefiningOp();
+  if (isa<linalg::IndexOp>(op) || op->getNumRegions() > 0)
+    return 1;
+  for (Value operand : op->getOperands())
+    size = size == 1 ? 1 : std::min(size, getGroupLanes(operand));
+  return size;
+}
+
+Buffer Evaluation::getStart(memref::SubViewOp window, int64_t lane) {
+  OpFoldResult offset = window.getMixedOffsets()[0];
+  if (auto value = dyn_cast<Value>(offset))
+    offset = getLane(value, lane);
+  return model.memory.at(window.getSource()) + e.wrapMixed(offset)[0];
+}
+
+Expr Evaluation::readGroups(memref::SubViewOp window, int64_t groupLanes,
+                            Expr offset, int64_t count) {
+  Exprs runs;
+  for (int64_t lane = 0; lane < lanes; lane += groupLanes)
+    runs.push_back(readRun(getStart(window, lane) + offset, count));
+  return concatLanes(e, runs);
+}
+
+std::optional<Expr> Evaluation::readWindows(ArrayRef<memref::LoadOp> loads) {
+  if (lanes == 1)
+    return std::nullopt;
+  if (loads.size() == 1)
+    if (std::optional<Expr> runs = readRuns(loads[0]))
+      return runs;
+  if (std::optional<Expr> picked = permuteWindow(loads))
+    return picked;
+  return gatherPixelBytes(loads);
+}
+
+/// If the lanes of each group are neighbours in their window.
+std::optional<Expr> Evaluation::readRuns(memref::LoadOp load) {
+  memref::SubViewOp window = model.getWindow(load);
+  Value position = load.getIndices()[0];
+  int64_t group = getGroupLanes(window);
+  std::optional<Exprs> offsets = getOffsets(position);
+  if (group == 1 || !offsets ||
+      !llvm::all_of(llvm::seq(lanes), [&](int64_t lane) {
+        return (*offsets)[lane].is(lane % group);
+      }))
+    return std::nullopt;
+
+  // All the reads of a small window share one load, which CSE sees to.
+  Expr first = e.wrap(getLane(position, 0));
+  int64_t size = window.getStaticSize(0);
+  if (group == lanes && first.isConstant() && size >= lanes &&
+      size * sizeOf(*getScalar(load.getType())) == shuffleBytes)
+    return sliceLanes(readGroups(window, group, 0, size), first.getInt(),
+                      lanes);
+  return readGroups(window, group, first, group);
+}
+
+/// For each offset, the numbers of the bytes of the element that it picks.
+Expr Evaluation::getByteControl(ArrayRef<Value> offsets) {
+  Scalar type = *getScalar(offsets[0].getType());
+  int64_t size = sizeOf(type);
+  // Taps that differ by a constant share the rest.
+  auto sum = offsets[0].getDefiningOp<arith::AddIOp>();
+  if (offsets.size() == 1 && sum && !model.varies(sum.getRhs()))
+    return getByteControl(sum.getLhs()) +
+           (e.wrap(getLane(sum.getRhs(), 0)) * size).to(I8);
+  Expr control = getInterleaved(offsets);
+  if (size == 1)
+    return control;
+  Expr bytes = bitcastLanes(control * size, I8);
+  SmallVector<int64_t> lowBytes;
+  Exprs within;
+  for (int64_t i = 0; i < bytes.getLanes(); ++i) {
+    lowBytes.push_back(i - i % size);
+    within.push_back(Expr(i % size).to(I8));
+  }
+  return shuffleLanes(bytes, bytes, lowBytes) + concatLanes(e, within);
+}
+
+/// If each group of lanes picks from one window, by offsets as wide as the
+/// elements. The window is loaded a register's group at a time.
+std::optional<Expr> Evaluation::permuteWindow(ArrayRef<memref::LoadOp> loads) {
+  memref::SubViewOp window = model.getWindow(loads[0]);
+  Scalar type = *getScalar(window.getType());
+  int64_t size = sizeOf(type);
+  Scalar bits = integerOfSize(size);
+  SmallVector<Value> offsets;
+  for (memref::LoadOp load : loads) {
+    auto widened = load.getIndices()[0].getDefiningOp<arith::IndexCastOp>();
+    if (model.getWindow(load) != window || !widened ||
+        widened.getIn().getType() != e.getType(bits))
+      return std::nullopt;
+    offsets.push_back(widened.getIn());
+  }
+  int64_t bytes = lanes * size * loads.size();
+  int64_t shared = getGroupLanes(window);
+  bool isWhole = bytes == permuteBytes && size > 1 && shared == lanes;
+  int64_t count = (isWhole ? permuteBytes : shuffleBytes) / size;
+  int64_t group = count / loads.size();
+  int64_t length = window.getStaticSize(0);
+  // An offset to a byte must fit in a signed one.
+  if (!model.target.hasShuffles() || bytes < shuffleBytes ||
+      bytes > permuteBytes || group == 0 || shared < group || length <= 0 ||
+      length % count != 0 || length / count > 8)
+    return std::nullopt;
+
+  Expr control = isWhole ? getInterleaved(offsets) : getByteControl(offsets);
+  Expr result;
+  for (int64_t first = 0; first < length; first += count) {
+    Value table = bitcastLanes(readGroups(window, group, first, count),
+                               isWhole ? bits : I8)
+                      .getValue();
+    if (isWhole) {
+      Expr picked = e.wrap(e.create<PermuteOp>(table, control.getValue()));
+      result = first == 0 ? picked : select(control >= first, picked, result);
+      continue;
+    }
+    // Each part gives zeros for the bytes that another has.
+    Expr own = control - first * size;
+    if (first + count < length)
+      own = select(own < shuffleBytes, own, -1);
+    Expr picked = e.wrap(e.create<ShuffleBytesOp>(table, own.getValue()));
+    result = first == 0 ? picked : result | picked;
+  }
+  return bitcastLanes(result, type);
+}
+
+/// Eight bytes each of the first or the last two of every four pixels.
+static Expr loadPixels(Emitter &e, ArrayRef<Buffer> pixels, int64_t half) {
+  // As doubles, two load into one register without a shuffle.
+  Exprs loaded;
+  for (size_t lane = 2 * half; lane < pixels.size(); lane += 4)
+    for (const Buffer &pixel : pixels.slice(lane, 2)) {
+      Value one =
+          e.create<vector::BitCastOp>(VectorType::get(1, e.getF64Type()),
+                                      pixel.load(0, pixelBytes).getValue());
+      loaded.push_back(e.wrap(e.create<vector::ExtractOp>(one, 0)));
+    }
+  return bitcastLanes(concatLanes(e, loaded), I8);
+}
+
+/// The byte `offset` of each pixel. All offsets share the same loads.
+static Expr pickByte(Emitter &e, ArrayRef<Buffer> pixels, int64_t offset) {
+  auto loadWords = [&](int64_t half) {
+    return bitcastLanes(loadPixels(e, pixels, half), U32);
+  };
+  int64_t word = offset / 4;
+  Expr low = loadWords(0);
+  Expr words =
+      shuffleGroups(low, loadWords(1), {word, word + 2, word + 4, word + 6});
+  return (words >> (offset % 4 * 8)).to(I8);
+}
+
+/// If each lane reads fixed elements of a window of its own, and those are
+/// bytes, or computed from bytes.
+std::optional<Expr>
+Evaluation::gatherPixelBytes(ArrayRef<memref::LoadOp> loads) {
+  SmallVector<int64_t> offsets;
+  SmallVector<SmallVector<Buffer, 0>> pixels;
+  for (memref::LoadOp load : loads) {
+    memref::SubViewOp window = model.getWindow(load);
+    std::optional<int64_t> offset = getConstantIntValue(load.getIndices()[0]);
+    if (lanes < 4 || !offset || uint64_t(*offset) >= pixelBytes ||
+        window.getStaticSize(0) < pixelBytes || getGroupLanes(window) > 1)
+      return std::nullopt;
+    offsets.push_back(*offset);
+    pixels.push_back(
+        llvm::map_to_vector<0>(llvm::seq(lanes), [&](int64_t lane) {
+          return getStart(window, lane);
+        }));
+  }
+  auto isBytes = [](const Buffer &buffer) { return buffer.getType() == I8; };
+
+  if (std::optional<unsigned> result = model.getFusedResult(pixels[0][0])) {
+    const RowModel &producer = *model.producer;
+    if (loads.size() > 1 || !producer.isElementwise() ||
+        !llvm::all_of(
+            ArrayRef(producer.operands).drop_back(producer.getNumOutputs()),
+            [&](const View &input) { return isBytes(input.buffer); }))
+      return std::nullopt;
+    auto gather = [&](const Buffer &input) {
+      auto moved = llvm::map_to_vector<0>(pixels[0], [&](const Buffer &pixel) {
+        return input + pixel.getOffset();
+      });
+      return pickByte(e, moved, offsets[0]);
+    };
+    Evaluation gathered(producer, {0}, lanes);
+    gathered.readInput = gather;
+    return gathered.getResult(*result);
+  }
+  if (!llvm::all_of(pixels, [&](ArrayRef<Buffer> own) {
+        return isBytes(own[0]) && !model.getFusedResult(own[0]);
+      }))
+    return std::nullopt;
+  if (loads.size() == 1)
+    return pickByte(e, pixels[0], offsets[0]);
+
+  // One shuffle of all that is loaded, which LLVM takes apart.
+  Exprs halves;
+  SmallVector<int64_t> mask(lanes * loads.size());
+  for (auto [part, load] : llvm::enumerate(loads)) {
+    if (part == 0 || model.getWindow(load) != model.getWindow(loads[part - 1]))
+      for (int64_t half : {0, 1})
+        halves.push_back(loadPixels(e, pixels[part], half));
+    for (int64_t lane = 0; lane < lanes; ++lane) {
+      int64_t half = halves.size() - 2 + lane % 4 / 2;
+      int64_t pixel = half * lanes / 2 + lane / 4 * 2 + lane % 2;
+      mask[lane * loads.size() + part] = pixel * pixelBytes + offsets[part];
+    }
+  }
+  halves.resize(llvm::PowerOf2Ceil(halves.size()), Expr(halves[0]));
+  Expr all = concatLanes(e, halves);
+  return shuffleLanes(all, all, mask);
+}
