@@ -50,7 +50,7 @@ add_stage(Transforms
 add_stage(Conversion Movement.cpp Resample.cpp ResizeToLinalg.cpp)
 add_stage(Codegen
   Backend.cpp Buffer.cpp Lanes.cpp Outline.cpp RowOp.cpp RowProgram.cpp
-  Scheduler.cpp Storage.cpp Target.cpp
+  Scheduler.cpp Storage.cpp Target.cpp Tidy.cpp
   CPU/Arithmetic.cpp CPU/Blend.cpp CPU/Choices.cpp CPU/Epilogue.cpp
   CPU/Generic.cpp CPU/Horizontal.cpp CPU/Job.cpp CPU/Kernel.cpp CPU/Layout.cpp
   CPU/Plan.cpp CPU/Sink.cpp CPU/Source.cpp CPU/Tasks.cpp CPU/Tile.cpp

@@ -81,6 +81,25 @@ static void defineReduce(Node &node, Expr (*combine)(Expr, Expr),
       });
 }
 
+/// Whether `value` takes the place of `best`, and the greater of them. NaN
+/// counts as the greatest, as it does for ReduceMax.
+static std::pair<Expr, Expr> keepLast(Expr value, Expr best) {
+  Expr better = (value >= best) | (value != value);
+  return {better, select(better, value, best)};
+}
+
+/// The same where the first of equals stays. All NaNs become one, so the bits
+/// change just when the place does, and the next step needn't wait to learn so.
+static std::pair<Expr, Expr> keepFirst(Expr value, Expr best) {
+  Scalar type = value.getType();
+  Expr greatest = select(value > best, value, best);
+  if (!isFloat(type))
+    return {value > best, greatest};
+  Scalar bits = integerOfSize(sizeOf(type));
+  Expr next = select(value != value, -1, greatest.bitcast(bits));
+  return {next != best.bitcast(bits), next.bitcast(type)};
+}
+
 static void defineArgMax(Node &node) {
   Tensor x = node[0];
   int64_t axis = node.normalizeAxis(node.getInt("axis", 0), x.getRank());
@@ -96,11 +115,9 @@ static void defineArgMax(Node &node) {
         // Positions are as wide as float32, so that both fill one vector.
         auto step = [&](Expr i, ArrayRef<Expr> best) {
           Expr value = read(i);
-          // NaN counts as the greatest, as it does for ReduceMax.
-          Expr better = last ? (value >= best[0]) | (value != value)
-                             : (!(value <= best[0])) & (best[0] == best[0]);
-          return Exprs{select(better, value, best[0]),
-                       select(better, i.to(I32), best[1])};
+          auto [better, greatest] =
+              last ? keepLast(value, best[0]) : keepFirst(value, best[0]);
+          return Exprs{greatest, select(better, i.to(I32), best[1])};
         };
         return e.reduce(count, {lowest(x.getType()), Expr(0).to(I32)}, step)[1]
             .to(I64);

@@ -36,12 +36,12 @@ void Tasks::run(function_ref<void(Expr, Expr)> task) {
   Emitter &e = m.e;
   Value zero = e.materialize(0);
   start = zero.getDefiningOp();
-  if (count.is(1))
-    return task(0, rows);
   auto loop =
       e.create<scf::ParallelOp>(zero, e.materialize(count), e.materialize(1));
   OpBuilder::InsertionGuard guard(e);
   e.setInsertionPointToStart(loop.getBody());
+  if (count.is(1))
+    return task(0, rows);
   number = e.wrap(loop.getInductionVars()[0]);
   auto getFirstRow = [&](Expr i) {
     return rows / count * i + min(i, rows % count);

@@ -13,7 +13,7 @@ public:
   /// `threads` is the most, or 0 for as many as OpenMP offers.
   Tasks(const Machine &m, int threads, Expr rows, Expr cycles);
 
-  /// Calls `task(begin, end)`, in an `scf.parallel` unless there is one.
+  /// Calls `task(begin, end)`, in an `scf.parallel`.
   void run(function_ref<void(Expr, Expr)> task);
   /// Within a task, memory of its own. `size` must be known before the tasks.
   Buffer allocate(Expr size, Scalar type) const;

@@ -4,14 +4,13 @@
 #include "Kernel.h"
 
 #include "resize/Codegen/Scheduler.h"
+#include "resize/Codegen/Tidy.h"
 #include "resize/Passes.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/Dominance.h"
-#include "mlir/Transforms/CSE.h"
 
 namespace mlir::resize {
 #define GEN_PASS_DEF_TILEPASS
@@ -84,9 +83,6 @@ LogicalResult TilePass::tile(ModuleOp module) {
   };
   if (failed(scheduleFunctions(module, schedule)))
     return failure();
-  // The vectorizer takes operands that are one value for one table.
-  IRRewriter rewriter(&getContext());
-  DominanceInfo dominance;
-  eliminateCommonSubExpressions(rewriter, dominance, module);
+  tidyUp(module);
   return success();
 }

@@ -66,10 +66,18 @@ static Type getMemoryType(Builder &b, Type type) {
   return type.isIndex() ? b.getI64Type() : type;
 }
 
-/// Between a type and that, which the conversion to LLVM then makes the same.
+/// As integers, halves that are only copied stay out of vector registers.
+static Type getAccessType(Builder &b, Type type) {
+  return type.isF16() || type.isBF16() ? b.getI16Type()
+                                       : getMemoryType(b, type);
+}
+
+/// Between a type and that. The conversion to LLVM makes the others the same.
 static Value castIfNeeded(OpBuilder &b, Value value, Type type) {
   if (value.getType() == type)
     return value;
+  if (value.getType().isIntOrFloat() && type.isIntOrFloat())
+    return b.create<arith::BitcastOp>(value.getLoc(), type, value);
   return b.create<UnrealizedConversionCastOp>(value.getLoc(), type, value)
       .getResult(0);
 }
@@ -94,7 +102,7 @@ struct ConvertLoad : OpConversionPattern<Op> {
     Value address = advance(b, op, adaptor.getOperands()[0], op.getIndices()[0],
                             getElementBytes(type));
     Value loaded =
-        b.create<LLVM::LoadOp>(op.getLoc(), getMemoryType(b, op.getType()),
+        b.create<LLVM::LoadOp>(op.getLoc(), getAccessType(b, op.getType()),
                                address, getAlignment(op->getOperand(0)));
     b.replaceOp(op,
                 castIfNeeded(b, loaded,
@@ -116,7 +124,7 @@ struct ConvertStore : OpConversionPattern<Op> {
     Value address = advance(b, op, adaptor.getOperands()[1], op.getIndices()[0],
                             getElementBytes(type));
     b.replaceOpWithNewOp<LLVM::StoreOp>(
-        op, castIfNeeded(b, value, getMemoryType(b, value.getType())), address,
+        op, castIfNeeded(b, value, getAccessType(b, value.getType())), address,
         getAlignment(op->getOperand(1)), /*isVolatile=*/false,
         op.getNontemporal());
     return success();

@@ -2,6 +2,7 @@
 
 #include "Loops.h"
 
+#include "resize/Codegen/Tidy.h"
 #include "resize/Dialect/ResizeOps.h"
 #include "resize/Passes.h"
 
@@ -10,8 +11,6 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/Dominance.h"
-#include "mlir/Transforms/CSE.h"
 
 namespace mlir::resize {
 #define GEN_PASS_DEF_VECTORIZEPASS
@@ -85,11 +84,7 @@ struct VectorizePass : resize::impl::VectorizePassBase<VectorizePass> {
     for (GenericOp generic : llvm::reverse(generics))
       if (!erased.contains(generic))
         vectorize(generic, *target, erased);
-    IRRewriter rewriter(&getContext());
-    DominanceInfo dominance;
-    eliminateCommonSubExpressions(rewriter, dominance, module);
-    for (auto function : module.getOps<func::FuncOp>())
-      eraseDeadOps(function);
+    tidyUp(module);
   }
 };
 } // namespace

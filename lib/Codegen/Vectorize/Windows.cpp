@@ -106,6 +106,9 @@ Expr Evaluation::getByteControl(ArrayRef<Value> offsets) {
   Expr control = getInterleaved(offsets);
   if (size == 1)
     return control;
+  // Only words have a fast multiply that can spread a byte.
+  if (size == 2)
+    return bitcastLanes(control * 0x0202 + 0x0100, I8);
   Expr bytes = bitcastLanes(control * size, I8);
   SmallVector<int64_t> lowBytes;
   Exprs within;
@@ -149,17 +152,15 @@ std::optional<Expr> Evaluation::permuteWindow(ArrayRef<memref::LoadOp> loads) {
     Value table = bitcastLanes(readGroups(window, group, first, count),
                                isWhole ? bits : I8)
                       .getValue();
-    if (isWhole) {
-      Expr picked = e.wrap(e.create<PermuteOp>(table, control.getValue()));
-      result = first == 0 ? picked : select(control >= first, picked, result);
-      continue;
-    }
-    // Each part gives zeros for the bytes that another has.
-    Expr own = control - first * size;
-    if (first + count < length)
-      own = select(own < shuffleBytes, own, -1);
-    Expr picked = e.wrap(e.create<ShuffleBytesOp>(table, own.getValue()));
-    result = first == 0 ? picked : result | picked;
+    // A control counts lanes of the table, which may be bytes.
+    int64_t start = first * size / sizeOf(control.getType());
+    Value own =
+        (isWhole || length == count ? control : control & (shuffleBytes - 1))
+            .getValue();
+    Expr picked =
+        e.wrap(isWhole ? e.create<PermuteOp>(table, own).getResult()
+                       : e.create<ShuffleBytesOp>(table, own).getResult());
+    result = first == 0 ? picked : select(control >= start, picked, result);
   }
   return bitcastLanes(result, type);
 }
@@ -188,6 +189,33 @@ static Expr pickByte(Emitter &e, ArrayRef<Buffer> pixels, int64_t offset) {
   Expr words =
       shuffleGroups(low, loadWords(1), {word, word + 2, word + 4, word + 6});
   return (words >> (offset % 4 * 8)).to(I8);
+}
+
+/// The byte `channel` and the one `distance` after it, of each pixel of one row
+/// and then of another. All channels share all but the last shuffle.
+static Expr pickPairs(Emitter &e, ArrayRef<Buffer> above,
+                      ArrayRef<Buffer> below, int64_t channel,
+                      int64_t distance) {
+  SmallVector<int64_t> pairs;
+  for (int64_t c = 0; c < 4; ++c)
+    pairs.append({c, c + distance, c + pixelBytes, c + distance + pixelBytes});
+  // Four pairs of this channel, and four of its neighbour.
+  auto pickRow = [&](ArrayRef<Buffer> pixels) {
+    Exprs halves;
+    for (int64_t half : {0, 1}) {
+      Expr loaded = loadPixels(e, pixels, half);
+      halves.push_back(bitcastLanes(shuffleGroups(loaded, loaded, pairs), I32));
+    }
+    int64_t i = channel / 2 * 2;
+    return bitcastLanes(
+        shuffleGroups(halves[0], halves[1], {i, i + 4, i + 1, i + 5}), I16);
+  };
+  int64_t i = channel % 2 * 4;
+  Expr first = pickRow(above);
+  return bitcastLanes(
+      shuffleGroups(first, pickRow(below),
+                    {i, i + 8, i + 1, i + 9, i + 2, i + 10, i + 3, i + 11}),
+      I8);
 }
 
 /// If each lane reads fixed elements of a window of its own, and those are
@@ -233,21 +261,11 @@ Evaluation::gatherPixelBytes(ArrayRef<memref::LoadOp> loads) {
     return std::nullopt;
   if (loads.size() == 1)
     return pickByte(e, pixels[0], offsets[0]);
-
-  // One shuffle of all that is loaded, which LLVM takes apart.
-  Exprs halves;
-  SmallVector<int64_t> mask(lanes * loads.size());
-  for (auto [part, load] : llvm::enumerate(loads)) {
-    if (part == 0 || model.getWindow(load) != model.getWindow(loads[part - 1]))
-      for (int64_t half : {0, 1})
-        halves.push_back(loadPixels(e, pixels[part], half));
-    for (int64_t lane = 0; lane < lanes; ++lane) {
-      int64_t half = halves.size() - 2 + lane % 4 / 2;
-      int64_t pixel = half * lanes / 2 + lane / 4 * 2 + lane % 2;
-      mask[lane * loads.size() + part] = pixel * pixelBytes + offsets[part];
-    }
-  }
-  halves.resize(llvm::PowerOf2Ceil(halves.size()), Expr(halves[0]));
-  Expr all = concatLanes(e, halves);
-  return shuffleLanes(all, all, mask);
+  int64_t distance = offsets[1] - offsets[0];
+  if (loads.size() != 4 || offsets[0] >= 4 || uint64_t(distance) > 4 ||
+      offsets[2] != offsets[0] || offsets[3] != offsets[1] ||
+      model.getWindow(loads[0]) != model.getWindow(loads[1]) ||
+      model.getWindow(loads[2]) != model.getWindow(loads[3]))
+    return std::nullopt;
+  return pickPairs(e, pixels[0], pixels[2], offsets[0], distance);
 }
