@@ -71,7 +71,12 @@ static LogicalResult applyByRegister(Operation *op, const CPUTarget &target,
     parts.push_back(callIntrinsic(e, name, result.getType(), left,
                                   sliceLanes(b, first, bytes / size)));
   }
-  replaceWith(op, sliceLanes(concatLanes(e, parts), 0, result.getLanes()));
+  result = sliceLanes(concatLanes(e, parts), 0, result.getLanes());
+  // LLVM would merge a known shuffle with its neighbours, into worse ones.
+  if (isa<ShuffleBytesOp>(op) &&
+      b.getValue().getDefiningOp<arith::ConstantOp>())
+    result = e.wrap(e.create<LLVM::FreezeOp>(result.getValue()));
+  replaceWith(op, result);
   return success();
 }
 

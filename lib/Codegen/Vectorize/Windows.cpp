@@ -196,15 +196,19 @@ static Expr pickByte(Emitter &e, ArrayRef<Buffer> pixels, int64_t offset) {
 static Expr pickPairs(Emitter &e, ArrayRef<Buffer> above,
                       ArrayRef<Buffer> below, int64_t channel,
                       int64_t distance) {
-  SmallVector<int64_t> pairs;
-  for (int64_t c = 0; c < 4; ++c)
-    pairs.append({c, c + distance, c + pixelBytes, c + distance + pixelBytes});
+  Exprs pairs;
+  for (size_t lane = 0; lane < above.size(); ++lane)
+    for (int64_t byte :
+         {int64_t(0), distance, pixelBytes, distance + pixelBytes})
+      pairs.push_back(Expr(lane % 4 + byte).to(I8));
+  Value control = concatLanes(e, pairs).getValue();
   // Four pairs of this channel, and four of its neighbour.
   auto pickRow = [&](ArrayRef<Buffer> pixels) {
     Exprs halves;
     for (int64_t half : {0, 1}) {
-      Expr loaded = loadPixels(e, pixels, half);
-      halves.push_back(bitcastLanes(shuffleGroups(loaded, loaded, pairs), I32));
+      Value loaded = loadPixels(e, pixels, half).getValue();
+      halves.push_back(
+          bitcastLanes(e.wrap(e.create<ShuffleBytesOp>(loaded, control)), I32));
     }
     int64_t i = channel / 2 * 2;
     return bitcastLanes(
@@ -262,8 +266,10 @@ Evaluation::gatherPixelBytes(ArrayRef<memref::LoadOp> loads) {
   if (loads.size() == 1)
     return pickByte(e, pixels[0], offsets[0]);
   int64_t distance = offsets[1] - offsets[0];
-  if (loads.size() != 4 || offsets[0] >= 4 || uint64_t(distance) > 4 ||
-      offsets[2] != offsets[0] || offsets[3] != offsets[1] ||
+  if (loads.size() != 4 || 4 * lanes > permuteBytes ||
+      !model.target.hasShuffles() || offsets[0] >= 4 ||
+      uint64_t(distance) > 4 || offsets[2] != offsets[0] ||
+      offsets[3] != offsets[1] ||
       model.getWindow(loads[0]) != model.getWindow(loads[1]) ||
       model.getWindow(loads[2]) != model.getWindow(loads[3]))
     return std::nullopt;
