@@ -78,7 +78,13 @@ def main() -> int:
         ]
         effort = QUICK if options.quick else FULL
         run = Run(
-            report, remotes, effort, options.threads, options.filter, options.quick
+            report,
+            remotes,
+            effort,
+            options.threads,
+            options.filter,
+            options.quick,
+            options.peers_python,
         )
         if racing:
             introduce(run)

@@ -10,4 +10,6 @@ dependencies:
   - pytorch-cpu=2.10.0
   - pip
   - pip:
+      - iree-base-compiler==3.14.0
+      - iree-base-runtime==3.14.0
       - openvino==2026.5.1

@@ -62,6 +62,8 @@ class Job:
     workload: Workload | None = None
     dynamic: Graph | None = None
     transposed: Graph | None = None
+    # What --convert-resize-to-linalg makes of `graph`, for other compilers.
+    linalg: str | None = None
 
     @property
     def image(self) -> np.ndarray:

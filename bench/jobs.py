@@ -1,6 +1,7 @@
 """Turns workloads and pipelines into jobs."""
 
 import json
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -113,6 +114,15 @@ def resize_job(workload: Workload) -> Job:
         dynamic=_graph(case, x, ("shape", "sizes")),
         transposed=_transposed(workload, x),
     )
+
+
+def with_linalg(job: Job) -> Job:
+    def run(command: list[str], source: bytes) -> bytes:
+        return subprocess.check_output(command, input=source)
+
+    imported = run(["onnx-to-mlir", "-"], job.graph.model)
+    passes = ["--resize-fold-shapes", "--convert-resize-to-linalg"]
+    return replace(job, linalg=run(["resize-opt", *passes], imported).decode())
 
 
 def _type(value: onnx.ValueInfoProto) -> tuple[tuple[int, ...], str]:

@@ -34,12 +34,13 @@ class Remote:
 
     def __init__(self, contender: Contender, peers_python: str) -> None:
         self.contender = contender
-        self._python = peers_python if contender.role == "peer" else sys.executable
+        self._is_peer = contender.role == "peer" or contender.is_hosted
+        self._python = peers_python if self._is_peer else sys.executable
         self._start()
 
     def _start(self) -> None:
         environment = os.environ | {"GLIBC_TUNABLES": MALLOC_TUNABLES}
-        if self.contender.role == "peer":
+        if self._is_peer:
             environment.pop("PYTHONPATH", None)
         self._connection, theirs = Pipe()
         with theirs:

@@ -2,13 +2,14 @@
 
 import subprocess
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from bench import chart, folding, tables
 from bench.checks import PEER_TIES, PEER_TOLERANCE, check_for
-from bench.contenders import names
+from bench.contenders import IREE, names
 from bench.job import Job, Workload
-from bench.jobs import load_workloads, pipeline_job, resize_job
+from bench.jobs import load_workloads, pipeline_job, resize_job, with_linalg
 from bench.race import Effort, Outcome, race
 from bench.remote import Remote, WorkerError
 from bench.report import Report, progress
@@ -23,6 +24,7 @@ class Run:
     threads: Sequence[int]
     filters: Sequence[str]
     quick: bool
+    peers_python: str
 
     def wants(self, name: str) -> bool:
         return not self.filters or any(part in name for part in self.filters)
@@ -113,6 +115,34 @@ def pipelines(run: Run) -> None:
         run.report.add("A pipeline's floor reads the whole input.")
 
 
+def iree(run: Run) -> None:
+    theirs, ours = IREE
+    outcomes = []
+    with ExitStack() as stack:
+        remotes = [
+            stack.enter_context(closing(Remote(contender, run.peers_python)))
+            for contender in IREE.values()
+        ]
+        version = remotes[0].ask("version")
+        for workload in run.workloads("workloads.json"):
+            if workload.dtype != "float32" or workload.mode == "nearest":
+                continue
+            progress(f"timing {workload.name} under IREE")
+            job = with_linalg(resize_job(workload))
+            outcomes.append(race(remotes, job, 1, check_for(job), run.effort))
+            if problem := outcomes[-1].problems.get(ours):
+                run.report.failures.append(f"{job.name}, under IREE: {problem}")
+    if outcomes and not any(theirs in outcome.seconds for outcome in outcomes):
+        run.report.failures.append("IREE imported none of the workloads")
+    run.report.data["iree"] = outcomes
+    run.report.add(
+        f"## Under IREE {version}, 1 thread",
+        tables.against(outcomes, ours, theirs),
+        f"The linear and cubic float32 workloads. {tables.ABSENT} marks one that "
+        "IREE can't import; results.json says why.",
+    )
+
+
 def compilation(run: Run) -> None:
     # Imported late: the other sections keep the compiler out of this process.
     from bench import scaling
@@ -148,4 +178,4 @@ def fold(run: Run) -> None:
 
 
 RACES = {"resize": resize, "more": more, "pipelines": pipelines}
-SECTIONS = RACES | {"compile": compilation, "fold": fold}
+SECTIONS = RACES | {"iree": iree, "compile": compilation, "fold": fold}

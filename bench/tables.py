@@ -61,6 +61,18 @@ def times(outcomes: Sequence[Outcome]) -> str:
     )
 
 
+def against(outcomes: Sequence[Outcome], name: str, baseline: str) -> str:
+    """Two contenders' times, and the mean of the ratios where both have one."""
+    ratios = [outcome.speedup(name, baseline) for outcome in outcomes]
+    rows = [
+        [outcome.name, _time(outcome, baseline), _time(outcome, name), _ratio(ratio)]
+        for outcome, ratio in zip(outcomes, ratios, strict=True)
+    ]
+    if known := [ratio for ratio in ratios if ratio]:
+        rows.append(["geometric mean", "", "", _ratio(geometric_mean(known))])
+    return _table(["Microseconds", baseline, name, "speed-up"], rows)
+
+
 def speedups(outcomes: Sequence[Outcome], against_ort: Sequence[Outcome]) -> str:
     """Means and worst cases; `against_ort` is the part to set against ONNX Runtime."""
     comparisons = [(name, None, outcomes) for name in names("ours") + names("floor")]

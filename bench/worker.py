@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 
 import numpy as np
 
-from bench.contenders import CONTENDERS
+from bench.contenders import CONTENDERS, IREE
 from bench.job import Job, Variant
 from bench.timing import burst
 
@@ -19,7 +19,7 @@ class Worker:
     """Each public method is a request that the harness may send."""
 
     def __init__(self, name: str) -> None:
-        self._contender = CONTENDERS[name]
+        self._contender = (CONTENDERS | IREE)[name]
         self._module = importlib.import_module(
             f"bench.contenders.{self._contender.module}"
         )

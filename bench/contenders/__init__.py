@@ -17,6 +17,8 @@ class Contender:
     role: Role
     module: str
     options: dict[str, Any] = field(default_factory=dict)
+    # Whether it runs in the peers' environment, though its role is another.
+    is_hosted: bool = False
 
 
 CONTENDERS = {
@@ -31,6 +33,15 @@ CONTENDERS = {
         Contender("OpenCV", "peer", "opencv"),
         Contender("Pillow", "peer", "pillow"),
         Contender("floor", "floor", "floor"),
+    )
+}
+
+# A race of its own: another compiler, with and without our conversion.
+IREE = {
+    contender.name: contender
+    for contender in (
+        Contender("IREE's import", "peer", "iree"),
+        Contender("our linalg", "ours", "iree", {"linalg": True}, is_hosted=True),
     )
 }
 

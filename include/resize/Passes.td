@@ -15,8 +15,7 @@ defvar codegenDialects = !listconcat(stagingDialects, [
   "::mlir::vector::VectorDialect"
 ]);
 defvar rowDialects = !listconcat(stagingDialects, [
-  "::mlir::func::FuncDialect", "::mlir::memref::MemRefDialect",
-  "::mlir::LLVM::LLVMDialect"
+  "::mlir::func::FuncDialect", "::mlir::memref::MemRefDialect"
 ]);
 
 def FoldShapesPass : Pass<"resize-fold-shapes", "::mlir::ModuleOp"> {
@@ -104,12 +103,12 @@ def ConvertResizeToLinalgPass
 def SetTargetPass : Pass<"resize-set-target", "::mlir::ModuleOp"> {
   let summary = "Records in the module the processor that code is for";
   let description = [{
-    Writes LLVM's triple and data layout, and `resize.target`, which the CPU's
-    other passes read. They take a module without one to be for `native`.
+    Writes `resize.target`, which the CPU's other passes read. Planning, tiling
+    and vectorizing take a module without one to be for `native`.
 
     ```mlir
     module attributes {resize.target = {cpu = "x86-64-v3", tune = "znver3",
-        vector_bits = 256, streaming_bytes = 8388608}, ...}
+        simd_bits = 256, streaming_bytes = 8388608}}
     ```
   }];
   let options = [
@@ -118,7 +117,6 @@ def SetTargetPass : Pass<"resize-set-target", "::mlir::ModuleOp"> {
     Option<"vectorBits", "vector-bits", "int", "0",
            "Vector width, if not the processor's own">
   ];
-  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
 def PlanPass : Pass<"resize-plan", "::mlir::ModuleOp"> {

@@ -36,6 +36,10 @@ Buffer Buffer::slice(Expr count) const {
 }
 
 Value Buffer::getView(ArrayRef<Expr> sizes, ArrayRef<Expr> strides) const {
+  if (auto whole = memref.getDefiningOp<memref::AllocOp>();
+      whole && offset.is(0) && isSameShape(strides, {1}) &&
+      isSameShape(sizes, e->wrapMixed(whole.getMixedSizes())))
+    return memref;
   SmallVector<OpFoldResult> first = e->getMixed(offset);
   // The verifier would refuse a view past a known end, even if it is empty or
   // in a branch that is never taken.

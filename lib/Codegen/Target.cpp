@@ -1,13 +1,11 @@
 //===- Target.cpp - The processor that code is for ------------------------===//
 
 #include "resize/Codegen/Target.h"
-#include "resize/Codegen/Backend.h"
 #include "resize/Passes.h"
 #include "resize/Support/Text.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Builders.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
@@ -100,15 +98,9 @@ void CPUTarget::attachTo(ModuleOp module) const {
   NamedAttrList entries;
   entries.set("cpu", b.getStringAttr(isX86() ? getBaseline() : "aarch64"));
   entries.set("tune", b.getStringAttr(tuning));
-  entries.set("vector_bits", b.getI64IntegerAttr(8 * vectorBytes));
+  entries.set("simd_bits", b.getI64IntegerAttr(8 * vectorBytes));
   entries.set("streaming_bytes", b.getI64IntegerAttr(streamingBytes));
   module->setAttr(attrName, entries.getDictionary(b.getContext()));
-  module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
-                  b.getStringAttr(getTriple()));
-  module->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
-                  b.getStringAttr(createTargetMachine(getTriple(), "generic")
-                                      ->createDataLayout()
-                                      .getStringRepresentation()));
 }
 
 FailureOr<CPUTarget> CPUTarget::get(ModuleOp module) {
@@ -118,13 +110,13 @@ FailureOr<CPUTarget> CPUTarget::get(ModuleOp module) {
   NamedAttrList entries(attr);
   auto cpu = dyn_cast_if_present<StringAttr>(entries.get("cpu"));
   auto tune = dyn_cast_if_present<StringAttr>(entries.get("tune"));
-  auto bits = dyn_cast_if_present<IntegerAttr>(entries.get("vector_bits"));
+  auto bits = dyn_cast_if_present<IntegerAttr>(entries.get("simd_bits"));
   auto bytes = dyn_cast_if_present<IntegerAttr>(entries.get("streaming_bytes"));
   if (!cpu || !tune || !bits || !bytes || attr.size() != 4 ||
       !isVectorWidth(bits.getInt()))
     return emitError(module.getLoc())
            << attrName << " is " << module->getAttr(attrName)
-           << "; it needs just cpu, tune, streaming_bytes, and vector_bits of "
+           << "; it needs just cpu, tune, streaming_bytes, and simd_bits of "
               "128, 256 or 512";
   llvm::Expected<CPUTarget> target = get(cpu.getValue());
   if (!target)

@@ -162,14 +162,18 @@ static AffineMap getIndexingMap(Emitter &e, GenericOp generic,
   Tensor source(e, read.getTensor());
   Tensor result(e, generic.getResult(0));
   SmallVector<AffineExpr> results;
-  for (auto [subscript, length] :
-       llvm::zip_equal(getSubscripts(e, generic, read), source.getShape())) {
+  for (auto [axis, subscript, length] :
+       llvm::enumerate(getSubscripts(e, generic, read), source.getShape())) {
+    // An axis of length one has no index. ONNX lines those up from the end.
+    int64_t facing = axis + result.getRank() - source.getRank();
     if (isWholeAxis(subscript, length, result))
       results.push_back(e.getAffineDimExpr(subscript.dim));
-    else if (subscript.kind == Subscript::Fixed && length.is(1))
-      results.push_back(e.getAffineConstantExpr(0));
-    else
+    else if (subscript.kind != Subscript::Fixed || !length.is(1))
       return AffineMap();
+    else if (facing >= 0 && result.dim(facing).is(1))
+      results.push_back(e.getAffineDimExpr(facing));
+    else
+      results.push_back(e.getAffineConstantExpr(0));
   }
   return AffineMap::get(result.getRank(), 0, results, e.getContext());
 }

@@ -170,8 +170,13 @@ Value AxisBuilder::unrollTaps(const Axis &axis, const Array &input,
   for (int64_t k = 0; axis.weights.value && k < taps; ++k)
     inputs.push_back(getColumn(axis.weights, k));
   // Upstream takes an index from `ins` to differ in each lane, and so would
-  // gather what is a whole row.
-  bool takesFirsts = inputs.empty() || axis.number == rank - 1;
+  // gather what is a whole row. But weights that are all equal fold away, and
+  // an op without `ins` has its loops merged, which is worse.
+  auto isSplat = [](const Array &column) {
+    SplatElementsAttr contents;
+    return matchPattern(column.value, m_Constant(&contents));
+  };
+  bool takesFirsts = axis.number == rank - 1 || llvm::all_of(inputs, isSplat);
   if (takesFirsts)
     inputs.push_back(axis.firsts);
   SmallVector<AffineMap> maps(

@@ -157,16 +157,18 @@ static LogicalResult reportWhatIsLeft(ModuleOp module) {
       return success();
     Draft draft(op);
     StructuredExpander expander(draft.e);
-    bool isResize = isa<ResizeOp>(op);
-    if (succeeded(expander.expand(op)))
-      return isResize
-                 ? emitError(op->getLoc(), "the element type is unknown; "
-                                           "run --resize-fold-shapes first")
-                 : success();
+    bool isExpanded = succeeded(expander.expand(op));
     const Expander::Refusal &refusal = expander.getRefusal();
-    return isResize || refusal.isInvalid
-               ? emitError(refusal.loc, refusal.message)
-               : success();
+    if (refusal.isInvalid)
+      return emitError(refusal.loc, refusal.message);
+    if (isa<NodeOp>(op))
+      return success();
+    InFlightDiagnostic error =
+        isExpanded ? emitError(op->getLoc(), "the element type is unknown")
+                   : emitError(refusal.loc, refusal.message);
+    error.attachNote(op->getLoc())
+        << "--resize-fold-shapes infers the types that this Resize needs";
+    return error;
   };
   return failure(module.walk(report).wasInterrupted());
 }

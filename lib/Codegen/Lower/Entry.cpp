@@ -2,7 +2,10 @@
 
 #include "Steps.h"
 
+#include "resize/Codegen/Backend.h"
+
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -49,12 +52,19 @@ static void addEntry(LLVM::LLVMFuncOp body, LLVM::LLVMFuncOp check,
 
 void resize::bindToTarget(ModuleOp module, const CPUTarget &target,
                           ArrayRef<StringAttr> entries) {
+  auto b = OpBuilder::atBlockBegin(module.getBody());
+  module->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
+                  b.getStringAttr(target.getTriple()));
+  module->setAttr(
+      LLVM::LLVMDialect::getDataLayoutAttrName(),
+      b.getStringAttr(createTargetMachine(target.getTriple(), "generic")
+                          ->createDataLayout()
+                          .getStringRepresentation()));
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (!function.isExternal() && !function.getTargetCpu())
       setInstructions(function, target);
   if (target.level <= 1 || entries.empty())
     return;
-  auto b = OpBuilder::atBlockBegin(module.getBody());
   auto check = b.create<LLVM::LLVMFuncOp>(
       module.getLoc(), "resize_check_x86_level",
       LLVM::LLVMFunctionType::get(

@@ -4,8 +4,6 @@
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Interfaces/ViewLikeInterface.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -192,7 +190,7 @@ static bool isPrivateTo(Value memref, GenericOp writer, GenericOp reader,
                         int &writes) {
   return llvm::all_of(memref.getUses(), [&](OpOperand &use) {
     Operation *user = use.getOwner();
-    if (isa<memref::SubViewOp, memref::ReinterpretCastOp>(user))
+    if (isa<memref::CastOp, memref::ReinterpretCastOp, memref::SubViewOp>(user))
       return isPrivateTo(user->getResult(0), writer, reader, writes);
     if (user == writer)
       return writer.isDpsInit(&use) && ++writes == 1;

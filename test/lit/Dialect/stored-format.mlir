@@ -68,3 +68,27 @@ func.func @opaque(%text: tensor<2x!resize.onnx<"string">>, %any: tensor<*x!resiz
   } : (tensor<2x!resize.onnx<"string">>, none) -> !resize.onnx<"seq(float[1,3])">
   return
 }
+
+func.func @planned(%x: memref<4xf32>, %firsts: memref<8xi32>, %flag: i1, %y: memref<8xf32>) {
+  // CHECK: "resize.resample"{{.*}}<methods = [copy, windows, pairs, planes, dot, pixels], order = cheaper, arithmetic = bits, batch = 2, forced = true>
+  resize.resample nearest %x axes [0] firsts(%firsts : memref<8xi32>) copied(%flag) into(%y : memref<8xf32>)
+      {resize.plan = #resize.plan<methods = [copy, windows, pairs, planes, dot, pixels], order = cheaper,
+                                  arithmetic = bits, batch = 2, forced = true>} : memref<4xf32>
+  return
+}
+
+func.func @machine(%bytes: vector<16xi8>, %words: vector<32xi16>, %count: index) {
+  // CHECK: "resize.shuffle_bytes"
+  %0 = resize.shuffle_bytes %bytes, %bytes : vector<16xi8>
+  // CHECK: "resize.permute"
+  %1 = resize.permute %words, %words : vector<32xi16>
+  // CHECK: "resize.multiply_fixed"
+  %2 = resize.multiply_fixed %words, %words : vector<32xi16>
+  // CHECK: "resize.multiply_pairs"
+  %3 = resize.multiply_pairs %bytes, %bytes : vector<16xi8> -> vector<8xi16>
+  // CHECK: "resize.fence"
+  resize.fence
+  // CHECK: "resize.call"{{.*}}callee = "resize_gpu_allocate"
+  %4 = resize.call "resize_gpu_allocate"(%count) : (index) -> memref<?xf32>
+  return
+}

@@ -9,7 +9,6 @@ config.name = "resize-mlir"
 config.test_format = lit.formats.ShTest()
 config.test_source_root = str(Path(__file__).parent)
 config.suffixes = [".mlir", ".onnxtxt", ".test"]
-config.excludes = ["Inputs", "data", "fuzz", "python"]
 
 llvm = Path(config.llvm_prefix)
 folders = [config.tools_dir, llvm / "bin", llvm / "libexec/llvm", os.environ["PATH"]]
@@ -20,3 +19,4 @@ runner_libraries = [
     for name in ("runner_utils", "c_runner_utils")
 ]
 config.substitutions.append(("%runner_libraries", ",".join(runner_libraries)))
+config.substitutions.append(("%plugin", config.plugin))

@@ -1,0 +1,210 @@
+"""Each stage of the CPU path is a program by itself, with the oracle's result."""
+
+import ctypes
+import json
+import os
+import re
+
+import numpy as np
+import pytest
+
+import shell
+import stock
+from graphs import parse
+from settings import CASES, HAS_AVX512, generator
+from support import (
+    EVERYTHING,
+    Case,
+    build_model,
+    check,
+    feeds,
+    oracle,
+    random_case,
+    random_input,
+)
+from support.bounds import check_graph
+from support.data import MODELS, ROOT
+
+WORKLOADS = json.loads((ROOT / "bench/workloads.json").read_text())
+KINDS = {"static": (), "dynamic": EVERYTHING}
+LINEAR = {"mode": "linear"}
+WIDE = {"mode": "cubic", "antialias": 1}
+
+
+def emit_linalg(model, *options):
+    command = ["resize-compile", "-", "--emit=linalg", "--name=main", "-o", "-"]
+    return shell.output(*command, *options, input=model.SerializeToString())
+
+
+def run_as_scalars(ir, inputs, y):
+    """By upstream's passes alone, which also check each access of a memref."""
+    upstream = stock.resize_opt(ir, "--convert-resize-to-linalg")
+    checks = ["--convert-linalg-to-loops", "--generate-runtime-verification"]
+    stock.call_on_memrefs(stock.lower(upstream, *checks), "main_run", [*inputs, y])
+    return y
+
+
+def new_output(case):
+    return np.zeros(oracle.output_shape(case), case.dtype)
+
+
+def check_c(library, case, rng, runtime):
+    x = random_input(case.shape, case.dtype, rng)
+    inputs, y = list(feeds(case, x, runtime).values()), new_output(case)
+    is_dynamic = [bool(runtime) and array is x for array in inputs]
+    assert stock.run_c(library, "main_run", inputs, is_dynamic, y) == (0, "")
+    check(case, x, y)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("workload", WORKLOADS, ids=lambda entry: entry["name"])
+def test_workload_is_linalg_on_rows(workload, kind):
+    case = Case(
+        workload["input"], workload["dtype"], workload["attributes"], workload["output"]
+    )
+    ir = emit_linalg(build_model(case, KINDS[kind]))
+    assert b"linalg.generic" in ir
+    assert not re.search(rb"resize\.resample|vector[<.]|llvm\.|tensor\.", ir)
+    # Only the tables that dynamic code fills first may stay scalar.
+    _, kernel = stock.resize_opt(ir, "--resize-vectorize").split(b"scf.parallel")
+    assert b"vector.store" in kernel and b"resize.row" not in kernel
+
+
+METHODS = [
+    ("copy", Case([7, 70], "float32", LINEAR, [12, 70])),
+    ("windows", Case([2, 9, 37], "float32", {"mode": "cubic"}, [2, 14, 83])),
+    ("windows", Case([9, 37, 3], "uint8", LINEAR, [14, 83, 3])),
+    ("windows", Case([9, 40], "float16", {}, [5, 75])),
+    ("pairs", Case([9, 137, 3], "uint8", LINEAR, [4, 83, 3])),
+    ("pairs", Case([9, 37], "uint8", LINEAR, [18, 74])),
+    ("dot", Case([40, 157], "float32", WIDE, [9, 37])),
+    ("dot", Case([9, 37], "uint8", {"mode": "cubic"}, [14, 21])),
+    ("pixels", Case([9, 157, 3], "uint8", LINEAR, [4, 21, 3])),
+    ("pixels", Case([300, 157, 5], "float64", WIDE, [2, 7, 5])),
+    ("pixels", Case([5, 9, 40], "bool", {}, [7, 11, 40])),
+]
+
+
+@pytest.mark.parametrize("cpu", ["x86-64-v2", "native"])
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("method", "case"), METHODS, ids=[m for m, _ in METHODS])
+def test_method_as_scalar_loops(method, case, kind, cpu, rng):
+    # Pairs needs the geometry of a row, so only its planes can be dynamic.
+    runtime = KINDS[kind]
+    if method == "pairs" and runtime:
+        attributes = case.attributes | {"axes": [1, 2]}
+        case = Case([2, *case.shape], case.dtype, attributes, case.sizes[:2])
+        runtime = (0,)
+    model = build_model(case, runtime)
+    ir = emit_linalg(model, f"--plan=method={method}", f"--cpu={cpu}")
+    x = random_input(case.shape, case.dtype, rng)
+    inputs = feeds(case, x, runtime).values()
+    check(case, x, run_as_scalars(ir, inputs, new_output(case)))
+
+    for passes in (["--resize-c-interface"], ["--resize-schedule-cpu"]):
+        lowered = stock.resize_opt(ir, *passes, "--resize-lower-host")
+        check_c(stock.link(lowered), case, rng, runtime)
+
+
+@pytest.mark.parametrize("sizes", ["13,40", "14,40"], ids=["floats", "integers"])
+@pytest.mark.parametrize("height", ["21", "H"])
+def test_planes_as_scalar_loops(height, sizes, rng):
+    model = parse(f"""g (uint8[{height},90,3] x) => (float[3,?,?] y)
+        <int64[2] sizes = {{{sizes}}}> {{
+          planar = Transpose<perm=[2,0,1]>(x)
+          real = Cast<to=1>(planar)
+          y = Resize<mode="linear", axes=[1,2]>(real, , , sizes)
+        }}""")
+    ir = emit_linalg(model, "--plan=method=planes")
+    x = random_input([21, 90, 3], "uint8", rng)
+    y = np.zeros([3, *map(int, sizes.split(","))], "float32")
+    check_graph(model, {"x": x}, [run_as_scalars(ir, [x], y)])
+
+
+@pytest.mark.parametrize("path", sorted(MODELS.glob("pipelines/*")), ids=os.path.basename)
+def test_pipeline_is_vectorized_whole(path):
+    ir = shell.output("resize-compile", path, "--emit=linalg", "-o", "-")
+    assert b"linalg." not in stock.resize_opt(ir, "--resize-vectorize")
+
+
+@pytest.mark.parametrize("index", range(CASES // 8))
+def test_random_case_as_scalar_loops(index):
+    rng = generator(20, index)
+    case, runtime = random_case(rng), EVERYTHING if index % 4 == 0 else ()
+    options = [f"--align-corners={case.align_corners}"]
+    x = random_input(case.shape, case.dtype, rng)
+    ir = emit_linalg(build_model(case, runtime), *options)
+    inputs = feeds(case, x, runtime).values()
+    check(case, x, run_as_scalars(ir, inputs, new_output(case)))
+
+
+@pytest.mark.parametrize("index", range(CASES // 2))
+def test_forced_plan_is_right_or_refused(index, tmp_path):
+    rng = generator(21, index)
+    case, runtime = random_case(rng), EVERYTHING if index % 8 == 0 else ()
+    choices = {
+        "method": ["windows", "dot", "pixels", "pixels"],
+        "order": ["x_first", "y_first"],
+        "arithmetic": ["floating"],
+        "batch": range(1, 9),
+    }
+    forced = rng.choice(list(choices), rng.integers(1, 3), replace=False)
+    plan = ",".join(f"{name}={rng.choice(choices[name])}" for name in forced)
+    library = tmp_path / "libmain.so"
+    result = shell.attempt(
+        *["resize-compile", "-", "-o", library, f"--plan={plan}"],
+        f"--align-corners={case.align_corners}",
+        input=build_model(case, runtime).SerializeToString(),
+    )
+    if result.returncode == 0:
+        check_c(ctypes.CDLL(library), case, rng, runtime)
+    else:
+        assert result.returncode == 1
+        assert re.search(rb"the (method \w+|order|arithmetic) can't", result.stderr)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--plan=method=fast", "method is 'fast'; it must be one of copy, windows,"),
+        ("--plan=speed=3", "--plan has 'speed=3'"),
+        ("--plan=batch=9", "the batch is 9; it must be 1 to 8"),
+        ("--plan=batch=2 --target=cuda", "are for --target=cpu"),
+        ("--emit=linalg --target=cuda", "are for --target=cpu"),
+        ("--plan=batch=2 --emit=onnx", "--plan is for compiled code"),
+    ],
+)
+def test_bad_plan(options, message):
+    command = ["resize-compile", shell.UPSCALE, "-o", "-"]
+    assert message in shell.refusal(*command, *options.split())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("options", "flags"),
+    [
+        ("", []),
+        ("cpu=x86-64", ["-O2"]),
+        ("cpu=x86-64-v4" if HAS_AVX512 else "vector-bits=512", ["-O2"]),
+        ("threads=2", ["-lomp"]),
+        ("threads=0", ["-O2", "-lomp"]),
+    ],
+)
+@pytest.mark.parametrize("dtype", ["uint8", "float16"])
+def test_cpu_pipeline_links_with_stock_tools(dtype, options, flags, kind, rng):
+    case = Case([200, 310, 3], dtype, LINEAR, [330, 420, 3])
+    model = build_model(case, KINDS[kind]).SerializeToString()
+    ir = shell.output("onnx-to-mlir", "-", input=model)
+    lowered = stock.resize_opt(ir, f"--resize-cpu-pipeline={options}")
+    library = stock.link(lowered, "-Wl,--no-undefined", *flags)
+    check_c(library, case, rng, KINDS[kind])
+
+
+def test_cpu_pipeline_keeps_its_checks():
+    ir = shell.output("onnx-to-mlir", shell.UPSCALE)
+    library = stock.link(stock.resize_opt(ir, "--resize-cpu-pipeline"))
+    x = np.ones([1, 2, 4, 4], "float32")
+    assert stock.run_c(library, "main_run", [x], [True], x) == (
+        1,
+        "input 'x': dimension 1 is 2; the model needs 3",
+    )
