@@ -8,6 +8,10 @@ find_package(ResizeMLIR 0.1 REQUIRED CONFIG)
 add_executable(print-types PrintTypes.cpp)
 target_link_libraries(print-types PRIVATE ResizeMLIR::ResizeMLIR)
 
+# One that needs only the dialect and its conversion.
+add_executable(to-linalg ToLinalg.cpp)
+target_link_libraries(to-linalg PRIVATE ResizeMLIR::ResizeToLinalg)
+
 # A model compiled as a step of the build.
 set(model ${PROJECT_SOURCE_DIR}/../upscale.onnxtxt)
 add_custom_command(OUTPUT upscale.o upscale.h

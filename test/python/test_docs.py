@@ -20,7 +20,10 @@ BLOCK = re.compile(
 )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/getting-started.md"])
+@pytest.mark.parametrize(
+    "page",
+    ["README.md", "docs/getting-started.md", "docs/mlir.md", "docs/architecture.md"],
+)
 def test_code_blocks(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(shell.EXAMPLES)

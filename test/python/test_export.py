@@ -99,7 +99,9 @@ def test_movement(node, wanted, shape, rng):
 
 
 @pytest.mark.parametrize("passes", [CONVERT, CONVERT[1:]], ids=["folded", "imported"])
-@pytest.mark.parametrize("path", sorted(MODELS.glob("nets/*.onnx")), ids=os.path.basename)
+@pytest.mark.parametrize(
+    "path", sorted(MODELS.glob("nets/*.onnx")), ids=os.path.basename
+)
 def test_whole_network_keeps_its_other_nodes(path, passes):
     ir = shell.output("onnx-to-mlir", path)
     result = shell.attempt("resize-opt", *passes, input=ir)

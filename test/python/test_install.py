@@ -1,8 +1,11 @@
 """The examples and the plugin, against an installed copy that has been moved."""
 
 import os
+import re
 import shutil
+import signal
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -70,6 +73,27 @@ def test_downstream_project(prefix, ir, monkeypatch):
     shell.output("cmake", "--build", ".")
     assert shell.text("./print-types", input=ir) == "tensor<1x3x8x8xf32>\n"
     assert shell.text("./upscale") == FIRST_ROW
+    converted = shell.text("./to-linalg", input=ir)
+    assert "linalg.generic" in converted and "resize.resize" not in converted
+    assert 'resize.onnx "Shape"' in converted
+
+
+def test_conversion_library_stands_alone(prefix):
+    library = prefix / "lib/libResizeToLinalg.so"
+    assert not re.search("onnx|protobuf|Resize", shell.text("ldd", library))
+    symbols = shell.text("llvm-nm", "--dynamic", "--demangle", library)
+    assert "mlir::linalg::" in symbols and "mlir::LLVM::" not in symbols
+
+
+def test_misuse_of_expr_stops(prefix):
+    Path("misuse.cpp").write_text("""#include "resize/Staging/Expr.h"
+        int main() { return mlir::resize::Expr().getInt(); }""")
+    flags = ["-std=c++20", "-O2", "-DNDEBUG", f"-I{prefix}/include", f"-L{prefix}/lib"]
+    flags += [f"-Wl,-rpath,{prefix}/lib", "-lResizeToLinalg", "-lLLVM"]
+    shell.output("clang++", "misuse.cpp", *flags)
+    result = shell.attempt("./a.out")
+    assert result.returncode == -signal.SIGABRT
+    assert b"getInt on what isn't a known integer" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import re
 import numpy as np
 import pytest
 
+import resize_mlir as rm
 import shell
 import stock
 from graphs import parse
@@ -121,7 +122,9 @@ def test_planes_as_scalar_loops(height, sizes, rng):
     check_graph(model, {"x": x}, [run_as_scalars(ir, [x], y)])
 
 
-@pytest.mark.parametrize("path", sorted(MODELS.glob("pipelines/*")), ids=os.path.basename)
+@pytest.mark.parametrize(
+    "path", sorted(MODELS.glob("pipelines/*")), ids=os.path.basename
+)
 def test_pipeline_is_vectorized_whole(path):
     ir = shell.output("resize-compile", path, "--emit=linalg", "-o", "-")
     assert b"linalg." not in stock.resize_opt(ir, "--resize-vectorize")
@@ -208,3 +211,31 @@ def test_cpu_pipeline_keeps_its_checks():
         1,
         "input 'x': dimension 1 is 2; the model needs 3",
     )
+
+
+@pytest.mark.parametrize("sizes", ["3,14,40", "7,42,40"])
+def test_byte_volume_becomes_float_planes(sizes, rng):
+    """Height and width have six-bit weights, and the depth doesn't."""
+    model = parse(f"""g (uint8[5,21,90,3] x) => (float[3,?,?,?] y)
+        <int64[3] sizes = {{{sizes}}}> {{
+          planar = Transpose<perm=[3,0,1,2]>(x)
+          real = Cast<to=1>(planar)
+          y = Resize<mode="linear", axes=[1,2,3]>(real, , , sizes)
+        }}""")
+    x = random_input([5, 21, 90, 3], "uint8", rng)
+    check_graph(model, {"x": x}, rm.compile(model).run({"x": x}))
+
+
+def test_constant_firsts_may_come_in_any_order():
+    ir = b"""func.func @main(%x: tensor<9xf32>) -> tensor<3xf32> {
+      %f = arith.constant dense<[4, 8, 3]> : tensor<3xi32>
+      %no = arith.constant false
+      %e = tensor.empty() : tensor<3xf32>
+      %y = resize.resample nearest %x axes [0] firsts(%f : tensor<3xi32>) copied(%no)
+          into(%e : tensor<3xf32>) : tensor<9xf32> -> tensor<3xf32>
+      return %y : tensor<3xf32>
+    }"""
+    library = stock.link(stock.resize_opt(ir, "--resize-cpu-pipeline"))
+    x, y = np.arange(9, dtype="float32"), np.zeros(3, "float32")
+    assert stock.run_c(library, "main_run", [x], [False], y) == (0, "")
+    assert y.tolist() == [4, 8, 3]

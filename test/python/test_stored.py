@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import resize_mlir as rm
+import stock
 from resize_mlir._compiled import Recipe
-from shell import text
+from shell import output, text
 from support import data, random_input
 from support.reference import evaluate
 
@@ -41,12 +42,27 @@ def test_pickle_keeps_the_check_that_its_sizes_rely_on():
         compiled.run(feeds)
 
 
+class Linked:
+    """A module in the LLVM dialect, with the `run` of a compiled model."""
+
+    def __init__(self, ir):
+        self.library = stock.link(ir)
+
+    def run(self, feeds):
+        y = np.zeros([3, 3, 4], "float32")
+        assert stock.run_c(self.library, "main_run", [feeds["x"]], [False], y)[0] == 0
+        return [y]
+
+
 @pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("*.mlir*")))
 def test_ir(name, rng):
-    assert "llvm.func @main_run" in text(
-        "resize-opt", STORED / name, "--resize-cpu-pipeline"
-    )
+    rest = "--resize-lower-host" if "scheduled" in name else "--resize-cpu-pipeline"
+    lowered = output("resize-opt", STORED / name, rest)
+    assert b"llvm.func @main_run" in lowered
     # Once it is expanded, IR no longer says which inputs are unsigned.
-    if "fused" not in name:
+    if "fused" in name or "scheduled" in name:
+        compiled = Linked(lowered)
+    else:
         ir = text("resize-opt", STORED / name, "--resize-fold-shapes")
-        check(STORED / name, rm.CompiledModel(Recipe(ir, [], "cpu", "native", 1)), rng)
+        compiled = rm.CompiledModel(Recipe(ir, [], "cpu", "native", 1))
+    check(STORED / name, compiled, rng)

@@ -17,7 +17,7 @@ namespace {
 struct Scratch {
   /// The blended input rows of a batch, and the sums on the way to one.
   Buffer rows, spare, totals;
-  /// A memref of where each of those rows really is.
+  /// A memref of where each of those rows really is, if there are several.
   Value batch;
   Buffer ring;
   /// The taps over the outer axes, for the current plane.
@@ -207,15 +207,20 @@ Blend::Result Kernel::blendInputs(Expr key, Expr member, Expr r,
 }
 
 void Kernel::fillBatch(Expr key, Expr member, const Scratch &scratch) const {
+  Value last;
   Expr isResampled =
       e.loop(0, horizontal.getBatch(), 1, Expr(false), [&](Expr r, Indices) {
         Blend::Result result = blendInputs(key + r, member, r, scratch);
-        e.create<memref::StoreOp>(result.row, scratch.batch, e.materialize(r));
+        last = result.row;
+        if (scratch.batch)
+          e.create<memref::StoreOp>(last, scratch.batch, e.materialize(r));
         return Exprs{result.isResampled};
       })[0];
   e.when(!(isResampled & horizontal.isSparse()), [&] {
     horizontal.emit([&](int64_t r) {
-      Value row = e.create<memref::LoadOp>(scratch.batch, e.materialize(r));
+      Value row = scratch.batch ? e.create<memref::LoadOp>(scratch.batch,
+                                                           e.materialize(r))
+                                : last;
       return RowMethod::Row{blend.getRow(row),
                             getSlot(scratch, key + r, member)};
     });
@@ -307,8 +312,9 @@ void Kernel::emitPlane(Expr plane, Expr begin, Expr end,
 void Kernel::emitTask(Expr begin, Expr end, Buffer memory) const {
   Scratch scratch;
   layOut(memory, scratch);
-  scratch.batch = e.create<memref::AllocaOp>(
-      MemRefType::get(horizontal.getLargestBatch(), blend.getRowType()));
+  if (horizontal.getLargestBatch() > 1)
+    scratch.batch = e.create<memref::AllocaOp>(
+        MemRefType::get(horizontal.getLargestBatch(), blend.getRowType()));
   e.loopOverBox({0, 0}, {horizontal.getBatch(), padding}, [&](Indices i) {
     Buffer row = scratch.rows + i[0] * rowPitch;
     row.store(-1 - i[1], 0);

@@ -45,7 +45,8 @@ public:
   }
   /// Whether `count` elements from the start of the row are in a flat source.
   Expr holds(Expr number, Expr count) const {
-    return number * length + count <= product(shape);
+    Expr size = product(shape);
+    return (count > size).is(true) ? false : number * length + count <= size;
   }
 
 private:
