@@ -89,7 +89,8 @@ def test_movement(node, wanted, shape, rng):
     model = parse(f"""g (float[{shape}] x) => (float[?,?] y) <
         int64[1] zero = {{0}}, int64[1] one = {{1}}, int64[1] two = {{2}},
         int64[1] four = {{4}}, int64[4] around = {{1,0,2,3}},
-        int64[4] crop = {{-1,2,1,-3}}, int64[4] past = {{-3,0,2,-4}}> {{ y = {node} }}""")
+        int64[4] crop = {{-1,2,1,-3}}, int64[4] past = {{-3,0,2,-4}}>
+        {{ y = {node} }}""")
     ir = export(model)
     assert wanted.encode() in ir and b"tensor.extract " not in ir
     x = random_input([4, 5], "float32", rng)
