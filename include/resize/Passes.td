@@ -98,6 +98,10 @@ def ConvertResizeToLinalgPass
     } -> tensor<2x8xf32>
     ```
   }];
+  let options = [
+    Option<"signless", "signless", "bool", "false",
+           "Make any function signless where only this dialect could tell">
+  ];
 }
 
 def SetTargetPass : Pass<"resize-set-target", "::mlir::ModuleOp"> {
@@ -150,7 +154,8 @@ def TilePass : Pass<"resize-tile", "::mlir::ModuleOp"> {
     Takes the output of `resize-plan`. Each resample, with the `linalg.generic`
     on either side of it, becomes `scf` loops around a ring of rows in memrefs.
     All its arithmetic is in generics on those rows, whose `resize.row` says how
-    to vectorize them. Threads are an `scf.parallel`.
+    to vectorize them. Threads are the steps of an `scf.parallel` that is marked
+    `resize.tasks`.
 
     Each function `f` becomes two that are marked `resize.entry`. They take the
     inputs as memrefs, and then one `resize.output` for each result: `f_run`
@@ -190,7 +195,7 @@ def VectorizePass : Pass<"resize-vectorize", "::mlir::ModuleOp"> {
     | `overrun` | Instead, a vector may reach past the end of the last dimension, in all that the op reads and writes |
     | `unroll = N` | The copies of the body in the loop around that |
     | `streams` | Stores should bypass the cache |
-    | `fused` | The next op should compute these results where it reads them, if they are in a `memref.alloc` that only it reads |
+    | `fused` | The next op should compute these results where it reads them, if they are in a `memref.alloc` that only it reads. It reads no more of that than they cover, and writes nothing that this op reads |
 
     A load from a small `memref.subview` in the body becomes a load of that
     window and a shuffle. Integer products become `resize.multiply_fixed` and
@@ -285,7 +290,8 @@ def LowerChecksPass : Pass<"resize-lower-checks", "::mlir::ModuleOp"> {
 def LowerHostPass : Pass<"resize-lower-host", "::mlir::ModuleOp"> {
   let summary = "Lowers C functions to a complete module in the LLVM dialect";
   let description = [{
-    Takes the output of `resize-c-interface`. Checks become branches, threads
+    Takes the output of `resize-c-interface`, or of 0.1.0's schedules, whose
+    intrinsics stand for a target. Checks become branches, threads
     OpenMP, and this dialect's vector ops intrinsics. Each function gets the
     `target-cpu` and features of `resize.target`, and each entry first checks
     that the processor has them. The run-time library is linked in, so the

@@ -110,25 +110,30 @@ Expr View::getPosition(ArrayRef<Expr> index) const {
   return position;
 }
 
+Value resize::flattenMemRef(Emitter &e, Value memref, Expr size) {
+  return e.create<memref::ReinterpretCastOp>(
+      getFlatType(e, *getScalar(memref.getType())), memref, e.getIndexAttr(0),
+      ArrayRef<OpFoldResult>(e.materialize(size)), e.getMixed({1}));
+}
+
 /// A memref that isn't known to be a view of another.
 static std::optional<View> getWholeView(Emitter &e, Value memref) {
   auto type = cast<MemRefType>(memref.getType());
   std::optional<Scalar> element = getScalar(type);
   bool isFlat = type.getRank() == 1 && type.isLastDimUnitStride();
-  if (!element || *element == Bool ||
-      (!isFlat && !type.getLayout().isIdentity()))
+  if (!isFlat && !type.getLayout().isIdentity())
     return std::nullopt;
   Exprs sizes = e.wrapMixed(memref::getMixedSizes(e, e.getLoc(), memref));
   if (!isFlat)
-    memref = e.create<memref::ReinterpretCastOp>(
-        getFlatType(e, *element), memref, e.getIndexAttr(0),
-        ArrayRef<OpFoldResult>(e.materialize(product(sizes))), e.getMixed({1}));
+    memref = flattenMemRef(e, memref, product(sizes));
   return View{Buffer(e, memref, *element), sizes, getStrides(sizes)};
 }
 
 std::optional<View> View::get(Emitter &e, Value memref) {
   auto type = dyn_cast<MemRefType>(memref.getType());
-  if (!type)
+  std::optional<Scalar> element = type ? getScalar(type) : std::nullopt;
+  if (!element || type.getMemorySpace() ||
+      type.getElementType() != e.getType(getStoredType(*element)))
     return std::nullopt;
   if (auto op = memref.getDefiningOp<memref::CastOp>();
       op && isa<MemRefType>(op.getSource().getType()))
@@ -148,12 +153,19 @@ std::optional<View> View::get(Emitter &e, Value memref) {
   }
   auto op = memref.getDefiningOp<memref::ReinterpretCastOp>();
   auto source = op ? dyn_cast<MemRefType>(op.getSource().getType()) : nullptr;
-  if (!source || !source.getLayout().isIdentity() || source.getRank() != 1)
+  if (!source || !source.getLayout().isIdentity() ||
+      (source.getRank() != 1 && type.getRank() == 1 &&
+       type.getLayout().isIdentity()))
     return getWholeView(e, memref);
-  std::optional<View> view = getWholeView(e, op.getSource());
-  if (!view)
-    return std::nullopt;
-  return View{view->buffer + e.wrapMixed(op.getMixedOffsets())[0],
-              e.wrapMixed(op.getMixedSizes()),
-              e.wrapMixed(op.getMixedStrides())};
+  Expr offset = e.wrapMixed(op.getMixedOffsets())[0];
+  View view = {Buffer(), e.wrapMixed(op.getMixedSizes()),
+               e.wrapMixed(op.getMixedStrides())};
+  Value flat = op.getSource();
+  if (source.getRank() != 1) {
+    Exprs last =
+        llvm::map_to_vector<4>(view.sizes, [](Expr n) { return n - 1; });
+    flat = flattenMemRef(e, flat, offset + view.getPosition(last) + 1);
+  }
+  view.buffer = Buffer(e, flat, *element) + offset;
+  return view;
 }

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "llvm/Support/thread.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -93,15 +94,6 @@ Value Scheduler::addArgument(ArrayRef<int64_t> shape, Scalar type) {
       MemRefType::get(shape, e.getType(getStoredType(type))), e.getLoc());
 }
 
-Buffer Scheduler::flatten(Value argument, ArrayRef<Expr> shape, Scalar type) {
-  return {e,
-          e.create<memref::ReinterpretCastOp>(
-              getFlatType(e, type), argument, e.getIndexAttr(0),
-              ArrayRef<OpFoldResult>(e.materialize(product(shape))),
-              e.getMixed({1})),
-          type};
-}
-
 /// An input becomes a memref. A `tensor.empty` of its extents stands for it
 /// from here on.
 void Scheduler::bindInputs() {
@@ -114,7 +106,8 @@ void Scheduler::bindInputs() {
     Exprs shape = e.wrapMixed(memref::getMixedSizes(e, e.getLoc(), argument));
     Value standIn = createEmpty(e, shape, element);
     tensor.replaceAllUsesWith(standIn);
-    inputs[standIn] = {number, flatten(argument, shape, element)};
+    inputs[standIn] = {
+        number, Buffer(e, flattenMemRef(e, argument, product(shape)), element)};
   }
   function.front().eraseArguments(0, tensors.size());
 }
@@ -159,7 +152,8 @@ LogicalResult Scheduler::run() {
     if (entry == Entry::Run) {
       Value argument = addArgument(
           cast<ShapedType>(result.getType()).getShape(), tensor.getType());
-      targets.push_back(flatten(argument, tensor.getShape(), tensor.getType()));
+      targets.emplace_back(e, flattenMemRef(e, argument, tensor.size()),
+                           tensor.getType());
       continue;
     }
     Buffer extents(e, addArgument(tensor.getRank(), I64), I64);
@@ -200,6 +194,12 @@ LogicalResult Scheduler::run() {
   return success(!failed);
 }
 
+bool resize::isTiled(ModuleOp module) {
+  return llvm::any_of(module.getOps<func::FuncOp>(), [](func::FuncOp function) {
+    return function->hasAttr(entryAttrName);
+  });
+}
+
 /// Erases the tables that served only to compute others.
 static void eraseUnusedConstants(ModuleOp module) {
   DenseSet<StringAttr> used;
@@ -231,8 +231,17 @@ LogicalResult resize::scheduleFunctions(
     auto shapes = cast<func::FuncOp>(OpBuilder(function).clone(*function));
     shapes.setName((function.getName() + "_shapes").str());
     function.setName((function.getName() + "_run").str());
-    if (mlir::failed(schedule(shapes, Scheduler::Entry::Shapes, symbols)) ||
-        mlir::failed(schedule(function, Scheduler::Entry::Run, symbols)))
+    // Computing a tensor first computes those it reads, a few frames deeper.
+    constexpr uint64_t stackPerOp = 16 << 10;
+    std::optional<unsigned> stack = std::min<uint64_t>(
+        (8 << 20) + stackPerOp * function.front().getOperations().size(),
+        1 << 30);
+    bool isDone = false;
+    llvm::thread(stack, [&] {
+      isDone = succeeded(schedule(shapes, Scheduler::Entry::Shapes, symbols)) &&
+               succeeded(schedule(function, Scheduler::Entry::Run, symbols));
+    }).join();
+    if (!isDone)
       return failure();
   }
   eraseUnusedConstants(module);

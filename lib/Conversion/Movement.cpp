@@ -19,6 +19,20 @@ static Value createSlice(Emitter &e, Value source, ArrayRef<Expr> starts,
                                           e.getMixed(sizes), e.getMixed(steps));
 }
 
+/// A slice as the result of a node. Where that is passed on as a dense memref
+/// of a dynamic shape, upstream's bufferization would forget its strides.
+static Value createDenseSlice(Emitter &e, const Tensor &source,
+                              ArrayRef<Expr> starts, ArrayRef<Expr> sizes,
+                              ArrayRef<Expr> steps) {
+  Value slice = createSlice(e, source.getValue(), starts, sizes, steps);
+  if (steps[0].is(1) &&
+      isSameShape(sizes.drop_front(), source.getShape().drop_front()))
+    return slice;
+  return e
+      .create<linalg::CopyOp>(slice, createEmpty(e, sizes, source.getType()))
+      .getResult(0);
+}
+
 static Value createPad(Emitter &e, const Tensor &input,
                        const Definition &output) {
   Exprs starts;
@@ -37,12 +51,15 @@ static Value createPad(Emitter &e, const Tensor &input,
     high.push_back(onlyGrows ? after : padded - low.back() - kept.back());
   }
   Value inside = input.getValue();
+  Exprs steps(kept.size(), 1);
+  if (isSameShape(input.getShape(), kept) && isSameShape(kept, output.shape))
+    return inside;
+  if (isSameShape(kept, output.shape))
+    return createDenseSlice(e, input, starts, kept, steps);
   if (product(kept).is(0))
     inside = createEmpty(e, kept, input.getType());
   else if (!isSameShape(kept, input.getShape()))
-    inside = createSlice(e, inside, starts, kept, Exprs(kept.size(), 1));
-  if (isSameShape(kept, output.shape))
-    return inside;
+    inside = createSlice(e, inside, starts, kept, steps);
   return e.create<tensor::PadOp>(Type(), inside, e.getMixed(low),
                                  e.getMixed(high),
                                  e.materialize(output.fill().to(output.type)));
@@ -104,7 +121,9 @@ static Value raiseSlice(Emitter &e, const Tensor &source, const Tensor &result,
     starts.push_back(subscript.offset);
     steps.push_back(isSingle ? 1 : subscript.step);
   }
-  return createSlice(e, source.getValue(), starts, result.getShape(), steps);
+  return starts.empty()
+             ? source.getValue()
+             : createDenseSlice(e, source, starts, result.getShape(), steps);
 }
 
 static Value raiseTranspose(Emitter &e, const Tensor &source,

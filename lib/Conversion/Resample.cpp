@@ -242,8 +242,10 @@ Value AxisBuilder::applyAll(ArrayRef<Axis> axes, Array input,
             ? output
             : createArray(shape, axis.weights.value ? getFilterType(element)
                                                     : element);
-    bool isUnrolled = !axis.weights.value ||
-                      (axis.weights.shape[1] <= mostUnrolledTaps).is(true);
+    bool isUnrolled =
+        !axis.weights.value || ((axis.weights.shape[1] > 0) &
+                                (axis.weights.shape[1] <= mostUnrolledTaps))
+                                   .is(true);
     next.value = choose(
         axis.copied, next, [&] { return copy(input, next); },
         [&] {

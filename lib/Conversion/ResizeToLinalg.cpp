@@ -23,10 +23,13 @@ using namespace mlir;
 using namespace mlir::resize;
 
 static void createAssert(OpBuilder &b, CheckOp op) {
-  b.create<cf::AssertOp>(
-      op.getLoc(), op.getCondition(),
-      getMessagePrefix(op.getLoc()) +
-          fillMessage(op.getMessage(), [](size_t) { return "?"; }));
+  auto print = [&](size_t i) -> std::string {
+    std::optional<int64_t> known = getConstantIntValue(op.getValues()[i]);
+    return known ? std::to_string(*known) : "?";
+  };
+  b.create<cf::AssertOp>(op.getLoc(), op.getCondition(),
+                         getMessagePrefix(op.getLoc()) +
+                             fillMessage(op.getMessage(), print));
 }
 
 namespace {
@@ -125,6 +128,8 @@ struct ConvertCheck : OpRewritePattern<CheckOp> {
 
 struct ConvertResizeToLinalgPass
     : resize::impl::ConvertResizeToLinalgPassBase<ConvertResizeToLinalgPass> {
+  using Base::Base;
+
   void getDependentDialects(DialectRegistry &registry) const override {
     insertResizeToLinalgDialects(registry);
   }
@@ -150,6 +155,29 @@ static bool isImported(func::FuncOp function) {
          function.getResultAttr(0, nameAttrName);
 }
 
+static bool isOurs(Operation *op) {
+  return isa_and_present<ResizeDialect>(op->getDialect());
+}
+
+/// Checks that dimensions of the same name are equal. The dialect's ops then
+/// read each argument through a slice of those extents, and so know them to be.
+static void shareNamedExtents(func::FuncOp function) {
+  Emitter e(function);
+  DenseMap<Value, Tensor> bound = bindArguments(e, function);
+  for (Value argument : function.getArguments()) {
+    Tensor tensor = bound.lookup(argument);
+    if (!tensor ||
+        isSameShape(tensor.getShape(), Tensor(e, argument).getShape()))
+      continue;
+    int64_t rank = tensor.getRank();
+    Value whole = e.create<tensor::ExtractSliceOp>(
+        argument, e.getMixed(Exprs(rank, 0)), e.getMixed(tensor.getShape()),
+        e.getMixed(Exprs(rank, 1)));
+    argument.replaceUsesWithIf(
+        whole, [](OpOperand &use) { return isOurs(use.getOwner()); });
+  }
+}
+
 /// Fails if an op that is left is a Resize, or is invalid.
 static LogicalResult reportWhatIsLeft(ModuleOp module) {
   auto report = [](Operation *op) -> WalkResult {
@@ -159,7 +187,9 @@ static LogicalResult reportWhatIsLeft(ModuleOp module) {
     StructuredExpander expander(draft.e);
     bool isExpanded = succeeded(expander.expand(op));
     const Expander::Refusal &refusal = expander.getRefusal();
-    if (refusal.isInvalid)
+    // A branch that is never taken may be invalid.
+    if (refusal.isInvalid &&
+        (isa<ResizeOp>(op) || !op->getParentOfType<NodeOp>()))
       return emitError(refusal.loc, refusal.message);
     if (isa<NodeOp>(op))
       return success();
@@ -178,8 +208,7 @@ void ConvertResizeToLinalgPass::runOnOperation() {
   // Others' ops stay even if unused, but for constants that only ours used.
   DenseSet<Operation *> foreign;
   module.walk([&](Operation *op) {
-    if (!isa_and_present<ResizeDialect>(op->getDialect()) &&
-        (!isa<arith::ConstantOp>(op) || op->use_empty()))
+    if (!isOurs(op) && (!isa<arith::ConstantOp>(op) || op->use_empty()))
       foreign.insert(op);
   });
   auto eraseOwnDeadOps = [&] {
@@ -189,22 +218,21 @@ void ConvertResizeToLinalgPass::runOnOperation() {
     });
   };
 
-  for (auto function : module.getOps<func::FuncOp>()) {
-    if (function.isExternal())
-      continue;
-    if (failed(densifyConstants(function)))
-      return signalPassFailure();
-    Emitter e(function);
-    bindArguments(e, function);
-  }
+  SmallVector<func::FuncOp> functions;
+  module.walk([&](func::FuncOp function) {
+    auto find = [](Operation *op) { return WalkResult(failure(isOurs(op))); };
+    if (function.walk(find).wasInterrupted())
+      functions.push_back(function);
+  });
+  llvm::for_each(functions, shareNamedExtents);
   RewritePatternSet patterns(&getContext());
   populateResizeToLinalgPatterns(patterns);
   walkAndApplyPatterns(module, std::move(patterns));
   eraseOwnDeadOps();
   if (failed(reportWhatIsLeft(module)))
     return signalPassFailure();
-  for (auto function : module.getOps<func::FuncOp>())
-    if (!function.isExternal() && isImported(function))
+  for (func::FuncOp function : functions)
+    if (signless || isImported(function))
       dropSignedness(function);
   eraseOwnDeadOps();
   // Stored IR may have the marks of `resize-expand` and `resize-fuse`.

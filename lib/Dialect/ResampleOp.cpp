@@ -60,26 +60,36 @@ static LogicalResult verifyTables(ResampleOp op, size_t number) {
       return op.emitOpError("has ")
              << name << " for " << getStaticExtent(table, 0)
              << " outputs along axis " << axis << ", which has " << outputs;
+  int64_t rows = getStaticExtent(tables.back(), 0);
+  if (areKnownToDiffer(getStaticExtent(tables[0], 0), rows))
+    return op.emitOpError("has firsts for ")
+           << getStaticExtent(tables[0], 0) << " outputs along axis " << axis
+           << ", and weights for " << rows;
   if (taps == 0)
     return op.emitOpError("has no taps along axis ") << axis;
 
   int64_t inputs = getStaticExtent(op.getInput(), axis);
   if (inputs == 0 && op.getOutputType().hasStaticShape())
     return op.emitOpError("has no input to sample along axis ") << axis;
+  // An axis that may turn out to be copied has tables that aren't read.
   DenseIntElementsAttr firsts;
-  if (inputs <= 0 || ShapedType::isDynamic(taps) ||
-      !matchPattern(op.getCopied()[number], m_Zero()) ||
+  if (inputs == 0 || ShapedType::isDynamic(taps) ||
+      !(matchPattern(op.getCopied()[number], m_Zero()) ||
+        areKnownToDiffer(inputs, outputs)) ||
       !matchPattern(tables[0], m_Constant(&firsts)))
     return success();
-  bool staysInside = tapsStayInside(taps, inputs).is(true);
+  bool isKnown = ShapedType::isStatic(inputs);
+  bool staysInside =
+      isKnown ? tapsStayInside(taps, inputs).is(true) : taps == 1;
   int64_t low = staysInside ? 0 : 1 - taps;
-  int64_t high = staysInside ? inputs - taps : inputs - 1;
+  int64_t high = !isKnown      ? INT32_MAX
+                 : staysInside ? inputs - taps
+                               : inputs - 1;
   for (auto [i, first] : llvm::enumerate(firsts.getValues<int32_t>()))
     if (first < low || first > high)
       return op.emitOpError("has firsts[")
              << i << "] = " << first << " along axis " << axis << "; with "
-             << taps << " taps on " << inputs << " inputs it must be from "
-             << low << " to " << high;
+             << taps << " taps it must be from " << low << " to " << high;
   return success();
 }
 

@@ -9,6 +9,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/Transforms/InliningUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -23,6 +24,16 @@ using namespace mlir::resize;
 #define GET_OP_CLASSES
 #include "resize/Dialect/ResizeOps.cpp.inc"
 
+namespace {
+struct ResizeInliner : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+
+  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+};
+} // namespace
+
 void ResizeDialect::initialize() {
   addAttributes<
 #define GET_ATTRDEF_LIST
@@ -36,6 +47,7 @@ void ResizeDialect::initialize() {
 #define GET_OP_LIST
 #include "resize/Dialect/ResizeOps.cpp.inc"
       >();
+  addInterfaces<ResizeInliner>();
   attachBufferization();
   attachTiling();
 }

@@ -32,15 +32,13 @@ static LogicalResult checkOperators(func::FuncOp function) {
             "resize_mlir.fold)";
 }
 
-LogicalResult resize::densifyConstants(func::FuncOp function) {
+/// Generated code holds every element of a constant.
+static LogicalResult densifyConstants(func::FuncOp function) {
   int64_t bytesLeft = int64_t(1) << 31;
   auto visit = [&](arith::ConstantOp op) -> WalkResult {
     auto sparse = dyn_cast<SparseElementsAttr>(op.getValue());
     std::optional<Scalar> type = getScalar(op.getType());
-    if (!sparse || !type ||
-        llvm::none_of(
-            op->getUsers(),
-            llvm::IsaPred<NodeOp, ResizeOp, ResampleOp, func::ReturnOp>))
+    if (!sparse || !type || op->use_empty())
       return success();
     if (sparse.getNumElements() >= bytesLeft / sizeOf(*type))
       return emitError(op.getLoc(), "the sparse constants would take 2 GiB or "

@@ -3,6 +3,8 @@
 #include "resize/Transforms/Expander.h"
 #include "resize/Transforms/Rewrites.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace mlir;
 using namespace mlir::resize;
 
@@ -123,7 +125,17 @@ FailureOr<SmallVector<Value>> Expander::expand(Operation *op) {
                     : expandNode(cast<NodeOp>(op), results)))
     return failure();
   SmallVector<Value> values;
-  for (auto [type, result] : llvm::zip_equal(op->getResultTypes(), results))
+  for (auto [type, result] : llvm::zip_equal(op->getResultTypes(), results)) {
+    RankedTensorType computed = getTensorType(
+        result.getShape(), getModelType(op->getContext(), result.getType()));
+    std::optional<Scalar> element = getScalar(type);
+    if (element && (failed(verifyCompatibleShape(type, computed)) ||
+                    e.getType(*element) != e.getType(result.getType())))
+      return refuse(op->getLoc(),
+                    llvm::formatv("the result is declared as {0}, but is {1}",
+                                  type, computed),
+                    /*isInvalid=*/true);
     tensors[values.emplace_back(castToModelType(e, result, type))] = result;
+  }
   return values;
 }

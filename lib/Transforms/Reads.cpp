@@ -73,7 +73,8 @@ SmallVector<tensor::ExtractOp> resize::getReads(Operation *op) {
 
 tensor::ExtractOp resize::getFusedRead(GenericOp generic) {
   for (tensor::ExtractOp read : getReads(generic))
-    if (read->hasAttr(fusedAttrName))
+    if (read->hasAttr(fusedAttrName) &&
+        read.getTensor().getDefiningOp<ResampleOp>())
       return read;
   return nullptr;
 }

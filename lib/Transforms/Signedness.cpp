@@ -1,4 +1,4 @@
-//===- Signedness.cpp - Between unsigned and signless tensors -------------===//
+//===- Signedness.cpp - To signless tensors, and back ---------------------===//
 //
 // `arith` computes only on signless integers. Casts around an expanded op keep
 // the types that other ops see.
@@ -12,9 +12,10 @@
 using namespace mlir;
 using namespace mlir::resize;
 
-static bool isUnsignedTensor(Type type) {
+static bool hasSignedness(Type type) {
   return isa<TensorType>(type) && getScalar(type) &&
-         getElementTypeOrSelf(type).isUnsignedInteger();
+         getElementTypeOrSelf(type).isInteger() &&
+         !getElementTypeOrSelf(type).isSignlessInteger();
 }
 
 static ShapedType toSignless(Type type) {
@@ -57,8 +58,8 @@ static Value getSignCastInput(Operation *op) {
     return nullptr;
   Type from = map.getInputs()[0].getType();
   Type to = map->getResult(0).getType();
-  bool isCast = (isUnsignedTensor(from) && toSignless(from) == to) ||
-                (isUnsignedTensor(to) && toSignless(to) == from);
+  bool isCast = (hasSignedness(from) && toSignless(from) == to) ||
+                (hasSignedness(to) && toSignless(to) == from);
   return isCast ? map.getInputs()[0] : Value();
 }
 
@@ -73,7 +74,7 @@ static Tensor withExactType(Emitter &e, const Tensor &tensor) {
 
 Tensor resize::getSignless(Emitter &e, Value value) {
   Tensor tensor(e, value);
-  if (!isUnsignedTensor(value.getType()))
+  if (!hasSignedness(value.getType()))
     return tensor;
   Value signless = getSignCastInput(tensor.getValue().getDefiningOp());
   if (auto op = tensor.getValue().getDefiningOp<arith::ConstantOp>())
@@ -89,7 +90,7 @@ Value resize::castToModelType(Emitter &e, const Tensor &tensor, Type type) {
   Value value = tensor.getValue();
   if (!getScalar(type))
     return value;
-  if (isUnsignedTensor(type))
+  if (hasSignedness(type))
     value =
         createSignCast(e, withExactType(e, tensor), getElementTypeOrSelf(type));
   return value.getType() == type ? value
@@ -98,13 +99,13 @@ Value resize::castToModelType(Emitter &e, const Tensor &tensor, Type type) {
 
 /// Whether `op` means the same on signless tensors.
 static bool ignoresSignedness(Operation *op) {
-  if (llvm::none_of(op->getOperandTypes(), isUnsignedTensor) &&
-      llvm::none_of(op->getResultTypes(), isUnsignedTensor))
+  if (llvm::none_of(op->getOperandTypes(), hasSignedness) &&
+      llvm::none_of(op->getResultTypes(), hasSignedness))
     return true;
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
     return bool(toSignless(constant.getValue()));
-  return isa<func::ReturnOp, tensor::CastOp, tensor::DimOp, tensor::EmptyOp>(
-             op) ||
+  return isa<func::ReturnOp, tensor::CastOp, tensor::DimOp, tensor::EmptyOp,
+             tensor::ExtractSliceOp>(op) ||
          getSignCastInput(op);
 }
 
@@ -119,8 +120,7 @@ void resize::dropSignedness(func::FuncOp function) {
   };
   if (function.walk(visit).wasInterrupted())
     return;
-  llvm::erase_if(values,
-                 [](Value x) { return !isUnsignedTensor(x.getType()); });
+  llvm::erase_if(values, [](Value x) { return !hasSignedness(x.getType()); });
   if (values.empty() || !function.symbolKnownUseEmpty(function->getParentOp()))
     return;
 
@@ -134,7 +134,7 @@ void resize::dropSignedness(func::FuncOp function) {
     op->erase();
   }
   auto results = llvm::map_to_vector(function.getResultTypes(), [](Type type) {
-    return isUnsignedTensor(type) ? toSignless(type) : type;
+    return hasSignedness(type) ? toSignless(type) : type;
   });
   function.setType(FunctionType::get(
       function.getContext(), function.front().getArgumentTypes(), results));

@@ -80,11 +80,11 @@ def run_exported(ir: bytes):
     return run
 
 
-def run_c(library, name, inputs, is_dynamic, y):
+def run_c(library, name, inputs, is_dynamic, *outputs):
     """Calls the C interface. `is_dynamic` says which inputs take a shape."""
     arrays = []
     for x, has_shape in zip(inputs, is_dynamic, strict=True):
         arrays += [x, np.int64(x.shape)] if has_shape else [x]
     message = ctypes.create_string_buffer(512)
-    pointers = [ctypes.c_void_p(array.ctypes.data) for array in [*arrays, y]]
+    pointers = [ctypes.c_void_p(array.ctypes.data) for array in [*arrays, *outputs]]
     return getattr(library, name)(*pointers, message), message.value.decode()

@@ -29,9 +29,9 @@ from support.reference import evaluate
 CONVERT = ["--resize-fold-shapes", "--convert-resize-to-linalg"]
 
 
-def export(model, *options):
+def export(model, *options, passes=CONVERT):
     ir = shell.output("onnx-to-mlir", "-", *options, input=model.SerializeToString())
-    return stock.resize_opt(ir, *CONVERT)
+    return stock.resize_opt(ir, *passes)
 
 
 def check_cases(cases, runtime, rng):
@@ -72,12 +72,14 @@ def test_chain(index):
         check_graph(model, {"x": x}, outputs, onnx.printer.to_text(model))
 
 
-@pytest.mark.parametrize("shape", ["4,5", "H,W"])
+@pytest.mark.parametrize("shape", ["4,5", "H,5", "H,W"])
+@pytest.mark.parametrize("passes", [CONVERT, CONVERT[1:]], ids=["folded", "imported"])
 @pytest.mark.parametrize(
     ("node", "wanted"),
     [
         ("Transpose(x)", "linalg.transpose"),
         ("Slice(x, one, four, zero, two)", "tensor.extract_slice"),
+        ("Slice(x, zero, two, one)", "tensor.extract_slice"),
         ("Pad(x, around)", "tensor.pad"),
         ("Pad(x, crop)", "tensor.pad"),
         ("Pad(x, past)", "tensor.pad"),
@@ -85,13 +87,13 @@ def test_chain(index):
         ("Relu(x)", "ins(%arg0"),
     ],
 )
-def test_movement(node, wanted, shape, rng):
+def test_movement(node, wanted, shape, passes, rng):
     model = parse(f"""g (float[{shape}] x) => (float[?,?] y) <
         int64[1] zero = {{0}}, int64[1] one = {{1}}, int64[1] two = {{2}},
         int64[1] four = {{4}}, int64[4] around = {{1,0,2,3}},
         int64[4] crop = {{-1,2,1,-3}}, int64[4] past = {{-3,0,2,-4}}>
         {{ y = {node} }}""")
-    ir = export(model)
+    ir = export(model, passes=passes)
     assert wanted.encode() in ir and b"tensor.extract " not in ir
     x = random_input([4, 5], "float32", rng)
     np.testing.assert_array_equal(
@@ -112,3 +114,21 @@ def test_whole_network_keeps_its_other_nodes(path, passes):
     assert result.returncode == 0, result.stderr.decode()
     assert b"resize.resize" not in result.stdout
     assert result.stdout.count(b'"Conv"') == ir.count(b'"Conv"') > 0
+
+
+def test_returned_slice_of_a_run_time_length_is_dense():
+    model = parse("""g (float[2,4] x, int64[1] end) => (float[2,?] y)
+        <int64[1] zero = {0}, int64[1] one = {1}> { y = Slice(x, zero, end, one) }""")
+    x = np.arange(8, dtype="float32").reshape(2, 4)
+    (y,) = stock.run_exported(export(model))([x, np.int64([2])], [x])
+    assert y.tolist() == [[0, 1], [4, 5]]
+
+
+def test_dimensions_of_one_name_need_no_broadcast():
+    ir = export(
+        parse("g (uint8[N,4] x, uint8[N,4] z) => (uint8[N,4] y) {y = Add(x, z)}")
+    )
+    assert ir.count(b"cf.assert") == 1 and b"tensor.extract " not in ir
+    assert b"ui8" not in ir and stock.resize_opt(ir, CONVERT[1]) == ir
+    x = np.arange(12, dtype="uint8").reshape(3, 4)
+    np.testing.assert_array_equal(stock.run_exported(ir)([x, x], [x]), [2 * x])

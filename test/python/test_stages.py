@@ -11,6 +11,7 @@ import pytest
 import resize_mlir as rm
 import shell
 import stock
+from chains import random_chain
 from graphs import parse
 from settings import CASES, HAS_AVX512, generator
 from support import (
@@ -25,6 +26,7 @@ from support import (
 )
 from support.bounds import check_graph
 from support.data import MODELS, ROOT
+from support.reference import evaluate
 
 WORKLOADS = json.loads((ROOT / "bench/workloads.json").read_text())
 KINDS = {"static": (), "dynamic": EVERYTHING}
@@ -239,3 +241,27 @@ def test_constant_firsts_may_come_in_any_order():
     x, y = np.arange(9, dtype="float32"), np.zeros(3, "float32")
     assert stock.run_c(library, "main_run", [x], [False], y) == (0, "")
     assert y.tolist() == [4, 8, 3]
+
+
+@pytest.mark.parametrize("index", range(CASES // 4))
+def test_rows_may_be_canonicalized(index):
+    chain = random_chain(generator(25, index), dynamic=index % 4 == 0)
+    model = chain.model()
+    ir = stock.resize_opt(emit_linalg(model), "--canonicalize", "--resize-cpu-pipeline")
+    outputs = [np.zeros_like(y, order="C") for y in evaluate(model, {"x": chain.x})]
+    x = np.ascontiguousarray(chain.x)
+    result = stock.run_c(stock.link(ir), "main_run", [x], [index % 4 == 0], *outputs)
+    assert result == (0, "")
+    check_graph(model, {"x": x}, outputs)
+
+
+@pytest.mark.parametrize("target", ["cpu", "cuda"])
+def test_long_chain_of_resizes_fits_the_stack(target):
+    count = 600
+    nodes = [f"x{i + 1} = Resize(x{i}, , , s{i % 2})" for i in range(count)]
+    model = parse(f"""g (float[3] x0) => (float[?] x{count})
+        <int64[1] s0 = {{5}}, int64[1] s1 = {{3}}> {{ {" ".join(nodes)} }}""")
+    command = f"ulimit -s 1024; resize-compile - --emit=mlir --target={target} -o -"
+    assert b"model_run" in shell.output(
+        "sh", "-c", command, input=model.SerializeToString()
+    )

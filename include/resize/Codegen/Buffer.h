@@ -67,12 +67,15 @@ constexpr Scalar getStoredType(Scalar type) {
 /// `memref<?x type>`.
 MemRefType getFlatType(Emitter &e, Scalar type);
 
+/// The first `size` elements of a dense memref, in that type.
+Value flattenMemRef(Emitter &e, Value memref, Expr size);
+
 /// The strides of a dense, row-major array.
 Exprs getStrides(ArrayRef<Expr> shape);
 
 /// A memref, as a part of the flat one that it is a view of.
 struct View {
-  /// Null if the layout can't be told.
+  /// Null if the layout can't be told, or a buffer can't hold its elements.
   static std::optional<View> get(Emitter &e, Value memref);
 
   Expr getPosition(ArrayRef<Expr> index) const;

@@ -21,6 +21,8 @@ namespace mlir::resize {
 /// writes.
 constexpr StringLiteral entryAttrName = "resize.entry";
 constexpr StringLiteral outputAttrName = "resize.output";
+/// Marks an `scf.parallel` whose steps are each a thread's.
+constexpr StringLiteral tasksAttrName = "resize.tasks";
 /// Lists the arguments that a GPU model takes as host pointers.
 constexpr StringLiteral hostInputsAttrName = "resize.host_inputs";
 
@@ -61,12 +63,14 @@ private:
   void bindInputs();
   void lowerScalarCode();
   Value addArgument(ArrayRef<int64_t> shape, Scalar type);
-  Buffer flatten(Value argument, ArrayRef<Expr> shape, Scalar type);
 
   Entry entry;
   SymbolTable &symbols;
   DenseMap<Value, Buffer> buffers;
 };
+
+/// Whether the module has a function that is marked as an entry.
+bool isTiled(ModuleOp module);
 
 /// Replaces each function `f` of the module with `f_shapes` and `f_run`, unless
 /// it is already such a function.

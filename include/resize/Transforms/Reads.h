@@ -47,7 +47,7 @@ SmallVector<Subscript> getSubscripts(Emitter &e, linalg::GenericOp generic,
 bool readsEachOnce(linalg::GenericOp generic, ArrayRef<Subscript> subscripts);
 
 SmallVector<tensor::ExtractOp> getReads(Operation *op);
-/// The first read that has `fusedAttrName`, or null.
+/// The first read of a resample that has `fusedAttrName`, or null.
 tensor::ExtractOp getFusedRead(linalg::GenericOp generic);
 
 /// The generic that defines `value`, if it is a function of its index alone.

@@ -14,9 +14,6 @@ namespace mlir::resize {
 /// Returns the arguments that are tensors of numbers, with those extents.
 DenseMap<Value, Tensor> bindArguments(Emitter &e, func::FuncOp function);
 
-/// Makes the sparse constants that the dialect's ops read dense.
-LogicalResult densifyConstants(func::FuncOp function);
-
 /// The resample, and what surrounds it, that computes `op`. `operands` are the
 /// input, roi, scales and sizes. Null if `checker` has an error.
 Tensor expandResize(Emitter &e, Checker &checker, ResizeOp op,

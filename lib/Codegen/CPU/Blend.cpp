@@ -114,7 +114,8 @@ void Blend::emitChunks(Expr count, NextTap next, const Memory &memory) const {
       for (auto [counter, moved] : llvm::zip_equal(counters, advanced))
         counter = select(number + 1 < count, moved, counter);
     }
-    Expr isLong = (arithmetic.getType() == F32) & (chunks > chunksPerBlock);
+    Expr isLong = (arithmetic.getType() == F32 && memory.totals) &
+                  (chunks > chunksPerBlock);
     Expr step = select(isLong, chunk % chunksPerBlock, chunk);
     Expr left = select(isLong, min(chunks - chunk, chunksPerBlock - step),
                        chunks - chunk) -

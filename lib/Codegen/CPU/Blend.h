@@ -22,7 +22,8 @@ public:
   using NextTap = function_ref<Tap(Exprs &)>;
 
   struct Memory {
-    /// Where the row goes, and the partial sums and the totals of a long blend.
+    /// Where the row goes, and the partial sums and the totals of a long blend,
+    /// if it may be one.
     Buffer row, spare, totals;
     /// Where the horizontal pass writes.
     Buffer resampled;

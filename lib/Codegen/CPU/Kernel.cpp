@@ -136,7 +136,8 @@ Expr Kernel::layOut(Buffer memory, Scratch &scratch) const {
       lead;
   Expr mostTaps = planeTaps * y.getTaps();
   scratch.spare = take(blend.getSpareLength(mostTaps), type);
-  scratch.totals = take(blend.getTotalsLength(mostTaps), F64);
+  if (Expr length = blend.getTotalsLength(mostTaps); !length.is(0))
+    scratch.totals = take(length, F64);
   // A load waits for any earlier store whose address agrees in its low 12 bits,
   // and streaming stores are slow to drain. A little ahead of the target in
   // those bits, the ring's loads meet none.

@@ -2,6 +2,7 @@
 
 #include "Choices.h"
 
+#include "resize/Codegen/Scheduler.h"
 #include "resize/Passes.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
@@ -123,6 +124,13 @@ void PlanPass::runOnOperation() {
   Request unused;
   if (failed(target) || failed(applyOptions(unused)))
     return signalPassFailure();
+  if ((!method.empty() || !order.empty() || !arithmetic.empty() ||
+       batch != 0) &&
+      isTiled(getOperation())) {
+    emitError(getOperation().getLoc(),
+              "the plan can't change, as the IR is already tiled");
+    return signalPassFailure();
+  }
   SmallVector<ResampleOp> ops;
   getOperation().walk([&](ResampleOp op) { ops.push_back(op); });
   for (ResampleOp op : ops)

@@ -2,6 +2,8 @@
 
 #include "Tasks.h"
 
+#include "resize/Codegen/Scheduler.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -38,6 +40,7 @@ void Tasks::run(function_ref<void(Expr, Expr)> task) {
   start = zero.getDefiningOp();
   auto loop =
       e.create<scf::ParallelOp>(zero, e.materialize(count), e.materialize(1));
+  loop->setAttr(tasksAttrName, e.getUnitAttr());
   OpBuilder::InsertionGuard guard(e);
   e.setInsertionPointToStart(loop.getBody());
   if (count.is(1))

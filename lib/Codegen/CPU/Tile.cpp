@@ -76,6 +76,9 @@ LogicalResult TilePass::tile(ModuleOp module) {
   if (threads < 0 || threads > 1024)
     return emitError(module.getLoc(), "threads is ")
            << int(threads) << "; it must be at most 1024, or 0 for all";
+  if (threads != 1 && isTiled(module))
+    return emitError(module.getLoc(),
+                     "threads can't change, as the IR is already tiled");
   auto schedule = [&](func::FuncOp function, Scheduler::Entry entry,
                       SymbolTable &symbols) {
     return CPUScheduler(function, entry, symbols, *target, threads).run();

@@ -147,6 +147,10 @@ namespace {
 struct TileGPUPass : resize::impl::TileGPUPassBase<TileGPUPass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    if (isTiled(module)) {
+      emitError(module.getLoc(), "the IR is already tiled");
+      return signalPassFailure();
+    }
     for (auto function : module.getOps<func::FuncOp>())
       inlineResamples(function);
     OpBuilder b = OpBuilder::atBlockBegin(module.getBody());

@@ -59,6 +59,15 @@ static void flattenAccesses(ModuleOp module) {
   };
   module.walk([&](memref::LoadOp op) { flatten(op); });
   module.walk([&](memref::StoreOp op) { flatten(op); });
+  // A pointer has no length, so a copy takes it from a view.
+  module.walk([](memref::CopyOp op) {
+    Emitter e(op);
+    std::optional<View> view = View::get(e, op.getSource());
+    if (view && view->sizes.size() == 1)
+      op.getSourceMutable().assign(e.create<memref::SubViewOp>(
+          op.getSource(), e.getMixed({0}), e.getMixed(view->sizes),
+          e.getMixed({1})));
+  });
 }
 
 namespace {
@@ -163,6 +172,8 @@ void Interface::build() {
     e.moveTo(op);
     op->setOperands(runtime->end());
   });
+  // The end of the call frees everything.
+  function.walk([](memref::DeallocOp op) { op.erase(); });
   eraseDeadOps(function);
   function.walk([&](CallOp op) { lowerCall(op); });
   function.walk([&](memref::AllocOp op) { lowerAllocation(op); });

@@ -4,6 +4,7 @@
 
 #include "resize/Codegen/Backend.h"
 #include "resize/Codegen/Runtime.h"
+#include "resize/Codegen/Scheduler.h"
 #include "resize/Passes.h"
 
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
@@ -23,8 +24,34 @@ namespace mlir::resize {
 using namespace mlir;
 using namespace mlir::resize;
 
+/// Format version 1 names no target, so its intrinsics must tell.
+static void inferTarget(ModuleOp module) {
+  static constexpr std::pair<StringLiteral, StringLiteral> cpus[] = {
+      {"llvm.x86.avx512.", "x86-64-v4"},
+      {"llvm.x86.avx2.", "x86-64-v3"},
+      {"llvm.x86.ssse3.", "x86-64-v2"},
+      {"llvm.aarch64.", "aarch64"}};
+  for (auto [prefix, cpu] : cpus) {
+    auto find = [&](LLVM::CallIntrinsicOp op) {
+      return WalkResult(failure(op.getIntrin().starts_with(prefix)));
+    };
+    if (module.walk(find).wasInterrupted())
+      return llvm::cantFail(CPUTarget::get(cpu)).attachTo(module);
+  }
+}
+
 static LogicalResult lowerHost(ModuleOp module) {
-  // Code that was scheduled without a target is tied to none.
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function->hasAttr(entryAttrName) ||
+        llvm::any_of(function.getArgumentTypes(),
+                     llvm::IsaPred<TensorType, BaseMemRefType>))
+      return function.emitOpError(
+          "has no C interface yet; run --resize-c-interface "
+          "on tiled IR, or --resize-cpu-pipeline");
+  if (!module->hasAttr(CPUTarget::attrName) &&
+      !module->hasAttr(LLVM::LLVMDialect::getTargetTripleAttrName()))
+    inferTarget(module);
+  // Code that needs no target is tied to none.
   FailureOr<CPUTarget> target;
   if (module->hasAttr(CPUTarget::attrName) &&
       (failed(target = CPUTarget::get(module)) ||

@@ -16,8 +16,8 @@ LogicalResult convertMemRefsToPointers(ModuleOp module);
 /// Makes each check a branch to the end of the call.
 LogicalResult lowerChecks(ModuleOp module);
 
-/// Makes each `scf.parallel` a function, which OpenMP calls if it has more than
-/// one step.
+/// Makes each loop over tasks a function, which OpenMP calls if it has more
+/// than one step.
 void lowerParallelLoops(ModuleOp module);
 
 /// Replaces the dialect's vector ops with the target's intrinsics.

@@ -3,6 +3,7 @@
 #include "Steps.h"
 
 #include "resize/Codegen/Outline.h"
+#include "resize/Codegen/Scheduler.h"
 
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -62,10 +63,10 @@ static void lowerTasks(scf::ParallelOp loop, SymbolTable &symbols) {
 void resize::lowerParallelLoops(ModuleOp module) {
   SymbolTable symbols(module);
   SmallVector<scf::ParallelOp> loops;
-  // A loop of another form isn't one that tiling made, and runs in order.
+  // Any other loop runs in order.
   module.walk([&](scf::ParallelOp loop) {
-    if (loop.getNumLoops() == 1 && loop.getNumResults() == 0 &&
-        isZeroInteger(loop.getLowerBound()[0]) &&
+    if (loop->hasAttr(tasksAttrName) && loop.getNumLoops() == 1 &&
+        loop.getNumResults() == 0 && isZeroInteger(loop.getLowerBound()[0]) &&
         isOneInteger(loop.getStep()[0]))
       loops.push_back(loop);
   });

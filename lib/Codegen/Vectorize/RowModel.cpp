@@ -152,10 +152,13 @@ bool RowModel::classify(Operation *op) {
   if (!differs)
     return true;
   varying.insert_range(op->getResults());
+  auto isNumber = [](Type type) {
+    return type.isSignlessIntOrIndexOrFloat() && getScalar(type);
+  };
   return isa<memref::SubViewOp>(op) ||
-         llvm::all_of(op->getResultTypes(), [](Type type) {
-           return type.isIntOrIndexOrFloat() && getScalar(type);
-         });
+         (llvm::all_of(op->getResultTypes(), isNumber) &&
+          (isa<memref::LoadOp>(op) ||
+           llvm::all_of(op->getOperandTypes(), isNumber)));
 }
 
 bool RowModel::classify() {
@@ -209,12 +212,30 @@ bool RowModel::readsByVectors(const RowModel &candidate) const {
   auto isFused = [&](const Buffer &buffer) { return getFusedResult(buffer); };
   return llvm::none_of(llvm::make_second_range(memory), isFused) &&
          llvm::all_of(operands, [&](const Operand &operand) {
-           std::optional<unsigned> result = getFusedResult(operand.buffer);
-           return !result ||
-                  (operand.map.isIdentity() && operand.strides[0].is(1) &&
-                   operand.buffer.getOffset().isSame(
-                       candidate.getOutput(*result).buffer.getOffset()));
+           return !isFused(operand.buffer) ||
+                  (operand.map.isIdentity() && operand.strides[0].is(1));
          });
+}
+
+SmallVector<Buffer> RowModel::getInputBuffers() const {
+  auto buffers = llvm::to_vector(llvm::make_second_range(memory));
+  for (const Operand &input : ArrayRef(operands).drop_back(getNumOutputs()))
+    buffers.push_back(input.buffer);
+  return buffers;
+}
+
+/// Whether this op reads the producer's results from their start, and doesn't
+/// plainly overwrite what they are computed from.
+bool RowModel::followsProducer() const {
+  for (const Buffer &input : producer->getInputBuffers())
+    for (unsigned i = 0; i < getNumOutputs(); ++i)
+      if (getOutput(i).buffer.getMemRef() == input.getMemRef())
+        return false;
+  return llvm::all_of(getInputBuffers(), [&](const Buffer &input) {
+    std::optional<unsigned> result = getFusedResult(input);
+    return !result || input.getOffset().isSame(
+                          producer->getOutput(*result).buffer.getOffset());
+  });
 }
 
 bool RowModel::fuse(const RowModel &candidate) {
@@ -231,7 +252,7 @@ bool RowModel::fuse(const RowModel &candidate) {
       return false;
   }
   producer = &candidate;
-  if (!classify() ||
+  if (!followsProducer() || !classify() ||
       (candidate.extents.size() == 2 && !readsByVectors(candidate))) {
     producer = nullptr;
     classify();
@@ -239,12 +260,9 @@ bool RowModel::fuse(const RowModel &candidate) {
   }
 
   // From here on, a position in those buffers is the producer's own.
-  e.moveTo(generic);
   auto rebase = [&](Buffer &buffer) {
-    if (std::optional<unsigned> result = getFusedResult(buffer))
-      buffer = Buffer(e, buffer.getMemRef(), buffer.getType()) +
-               (buffer.getOffset() -
-                candidate.getOutput(*result).buffer.getOffset());
+    if (getFusedResult(buffer))
+      buffer = Buffer(e, buffer.getMemRef(), buffer.getType());
   };
   for (Operand &operand : operands)
     rebase(operand.buffer);

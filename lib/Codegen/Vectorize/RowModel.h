@@ -83,6 +83,8 @@ private:
   /// Finds `varying`. False if one of those values has no vector form.
   bool classify();
   bool classify(Operation *op);
+  SmallVector<Buffer> getInputBuffers() const;
+  bool followsProducer() const;
   bool readsByVectors(const RowModel &candidate) const;
 
   DenseSet<Value> varying;

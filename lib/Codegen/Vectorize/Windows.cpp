@@ -98,9 +98,10 @@ std::optional<Expr> Evaluation::readRuns(memref::LoadOp load) {
 Expr Evaluation::getByteControl(ArrayRef<Value> offsets) {
   Scalar type = *getScalar(offsets[0].getType());
   int64_t size = sizeOf(type);
-  // Taps that differ by a constant share the rest.
+  // Taps that differ by a constant share the rest. For words, LLVM sees to
+  // that.
   auto sum = offsets[0].getDefiningOp<arith::AddIOp>();
-  if (offsets.size() == 1 && sum && !model.varies(sum.getRhs()))
+  if (offsets.size() == 1 && size != 2 && sum && !model.varies(sum.getRhs()))
     return getByteControl(sum.getLhs()) +
            (e.wrap(getLane(sum.getRhs(), 0)) * size).to(I8);
   Expr control = getInterleaved(offsets);

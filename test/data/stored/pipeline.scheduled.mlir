@@ -28,7 +28,7 @@ module {
     %c0_i64 = arith.constant 0 : i64
     %3 = arith.cmpi ne, %2, %c0_i64 : i64
     resize.check %3, ""
-    call @kernel.10(%c0_i64, %1, %arg0, %arg1) : (i64, !llvm.ptr, !llvm.ptr, !llvm.ptr) -> ()
+    call @kernel.12(%c0_i64, %1, %arg0, %arg1) : (i64, !llvm.ptr, !llvm.ptr, !llvm.ptr) -> ()
     %4 = llvm.call @resize_end(%0) : (!llvm.ptr) -> i32
     return %4 : i32
   }
@@ -37,7 +37,9 @@ module {
   llvm.mlir.global internal constant @constant.6("\FD\FF\FF\FF\FF\FF\FF\FF\01\00\00\00\03\00\00\00") {addr_space = 0 : i32, alignment = 64 : i64}
   llvm.mlir.global internal constant @constant.7("\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00?\00\00\E1>\00\00\06>\00\00X\BD\00\00\90\BC\00\00\00\00\00\00\90\BD\00\00\06>\00\00\E1>\00\00\E1>\00\00\06>\00\00X\BD\00\00\90\BC\00\00\90\BC\00\00X\BD\00\00\06>\00\00\E1>\00\00\E1>\00\00\06>\00\00\90\BD\00\00\00\00\00\00\90\BC\00\00X\BD\00\00\06>\00\00\E1>\00\00\00?\00\00\00\00\00\00\00\00\00\00\00\00") {addr_space = 0 : i32, alignment = 64 : i64}
   llvm.mlir.global internal constant @constant.8("\00\00\F0B\00\00\E6B\00\00\C8B") {addr_space = 0 : i32, alignment = 64 : i64}
-  func.func private @kernel.10(%arg0: i64, %arg1: !llvm.ptr, %arg2: !llvm.ptr, %arg3: !llvm.ptr) {
+  llvm.mlir.global internal constant @constant.9("\F7\FF\FF\FF\F8\FF\FF\FF\F9\FF\FF\FF\FD\FF\FF\FF\FE\FF\FF\FF\FF\FF\FF\FF\03\00\00\00\04\00\00\00\05\00\00\00\09\00\00\00\0A\00\00\00\0B\00\00\00") {addr_space = 0 : i32, alignment = 64 : i64}
+  llvm.mlir.global internal constant @constant.10("\F7\FF\FF\FF\FE\FF\FF\FF\05\00\00\00") {addr_space = 0 : i32, alignment = 64 : i64}
+  func.func private @kernel.12(%arg0: i64, %arg1: !llvm.ptr, %arg2: !llvm.ptr, %arg3: !llvm.ptr) {
     %0 = llvm.mlir.addressof @constant.4 : !llvm.ptr
     %1 = llvm.mlir.addressof @constant.5 : !llvm.ptr
     %2 = llvm.mlir.addressof @constant.6 : !llvm.ptr

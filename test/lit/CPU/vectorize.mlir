@@ -149,3 +149,42 @@ func.func @left_alone(%n: memref<21xf32>, %y: memref<21xf32>) {
   }
   return
 }
+
+// Fused, the overlapping vector would read what the one before it wrote.
+// CHECK-LABEL: @written_back_is_stored
+// CHECK: %[[T:.*]] = memref.alloc
+// CHECK: vector.store %{{.*}}, %[[T]]
+func.func @written_back_is_stored(%y: memref<21xf32>) {
+  %t = memref.alloc() : memref<21xf32>
+  linalg.generic #row ins(%y : memref<21xf32>) outs(%t : memref<21xf32>) attrs = {resize.row = {lanes = 8, fused}} {
+  ^bb0(%a: f32, %out: f32):
+    %b = arith.negf %a : f32
+    linalg.yield %b : f32
+  }
+  linalg.generic #row ins(%t : memref<21xf32>) outs(%y : memref<21xf32>) attrs = {resize.row = {lanes = 8}} {
+  ^bb0(%a: f32, %out: f32):
+    linalg.yield %a : f32
+  }
+  return
+}
+
+// CHECK-LABEL: @other_types
+// CHECK-NOT: vector.
+// CHECK-COUNT-3: linalg.generic
+func.func @other_types(%u: memref<8xui8>, %v: memref<8xui8>, %s: memref<8xf32, 1>,
+                       %x: memref<8xf32>, %y: memref<8xf32>, %n: i4) {
+  linalg.generic #row ins(%u : memref<8xui8>) outs(%v : memref<8xui8>) attrs = {resize.row = {lanes = 8}} {
+  ^bb0(%a: ui8, %out: ui8):
+    linalg.yield %a : ui8
+  }
+  linalg.generic #row ins(%s : memref<8xf32, 1>) outs(%y : memref<8xf32>) attrs = {resize.row = {lanes = 8}} {
+  ^bb0(%a: f32, %out: f32):
+    linalg.yield %a : f32
+  }
+  linalg.generic #row ins(%x : memref<8xf32>) outs(%y : memref<8xf32>) attrs = {resize.row = {lanes = 8}} {
+  ^bb0(%a: f32, %out: f32):
+    %b = math.fpowi %a, %n : f32, i4
+    linalg.yield %b : f32
+  }
+  return
+}

@@ -65,3 +65,26 @@ func.func @caller(%x: tensor<4xui8>) -> tensor<4xui8> {
   %y = call @called(%x) : (tensor<4xui8>) -> tensor<4xui8>
   return %y : tensor<4xui8>
 }
+
+// -----
+
+// Others' functions and constants stay, even if they look like a model's.
+// CHECK-LABEL: @not_ours(%arg0: tensor<4xui8>)
+// CHECK-NEXT: arith.constant sparse
+func.func @not_ours(%x: tensor<4xui8>) -> (tensor<4xui8> {onnx.name = "y"}, tensor<9xf32>) {
+  %s = arith.constant sparse<[[1]], [2.0]> : tensor<9xf32>
+  return %x, %s : tensor<4xui8>, tensor<9xf32>
+}
+
+// -----
+
+// RUN: %{stock} %s --pass-pipeline='builtin.module(convert-resize-to-linalg{signless})' \
+// RUN:   | FileCheck %s --check-prefix=SIGNLESS
+// CHECK-LABEL: @signed(%arg0: tensor<4xsi32>)
+// CHECK: arith.addi {{.*}} : i32
+// SIGNLESS: tosa.cast %arg0 : (tensor<4xui8>)
+// SIGNLESS: @signed(%arg0: tensor<4xi32>)
+func.func @signed(%x: tensor<4xsi32>) -> tensor<4xsi32> {
+  %y = resize.onnx "Add"(%x, %x) opset 18 : (tensor<4xsi32>, tensor<4xsi32>) -> tensor<4xsi32>
+  return %y : tensor<4xsi32>
+}

@@ -58,7 +58,7 @@ func.func @no_input(%x: tensor<2x0xf32>, %w: tensor<3x2xf32>, %e: tensor<2x3xf32
 func.func @tap_outside(%x: tensor<2x4xf32>, %w: tensor<3x2xf32>, %e: tensor<2x3xf32>) {
   %f = arith.constant dense<[0, 1, 3]> : tensor<3xi32>
   %flag = arith.constant false
-  // expected-error @below {{has firsts[2] = 3 along axis 1; with 2 taps on 4 inputs it must be from 0 to 2}}
+  // expected-error @below {{has firsts[2] = 3 along axis 1; with 2 taps it must be from 0 to 2}}
   %y = resize.resample linear %x axes [1] firsts(%f : tensor<3xi32>) weights(%w : tensor<3x2xf32>)
       copied(%flag) into(%e : tensor<2x3xf32>) : tensor<2x4xf32> -> tensor<2x3xf32>
   return
@@ -123,5 +123,38 @@ module attributes {resize.row = {lanes = 3}} {}
 func.func @pairs(%a: vector<16xi8>) {
   // expected-error @below {{the result has half the lanes, of twice the width}}
   %b = resize.multiply_pairs %a, %a : vector<16xi8> -> vector<16xi16>
+  return
+}
+
+// -----
+
+func.func @cannot_be_copied(%x: tensor<3xf32>, %w: tensor<5x2xf32>, %e: tensor<5xf32>, %unknown: i1) {
+  %f = arith.constant dense<9> : tensor<5xi32>
+  %false = arith.constant false
+  // expected-error @below {{has firsts[0] = 9}}
+  %y = resize.resample linear %x axes [0] firsts(%f : tensor<5xi32>) weights(%w : tensor<5x2xf32>)
+      copied(%unknown) into(%e : tensor<5xf32>) : tensor<3xf32> -> tensor<5xf32>
+  return
+}
+
+// -----
+
+func.func @before_any_input(%x: tensor<?xf32>, %w: tensor<5x2xf32>, %e: tensor<5xf32>, %unknown: i1) {
+  %f = arith.constant dense<-2> : tensor<5xi32>
+  %false = arith.constant false
+  // expected-error @below {{has firsts[0] = -2}}
+  %y = resize.resample linear %x axes [0] firsts(%f : tensor<5xi32>) weights(%w : tensor<5x2xf32>)
+      copied(%false) into(%e : tensor<5xf32>) : tensor<?xf32> -> tensor<5xf32>
+  return
+}
+
+// -----
+
+func.func @tables_disagree(%x: tensor<3xf32>, %w: tensor<2x2xf32>, %e: tensor<?xf32>, %unknown: i1) {
+  %f = arith.constant dense<0> : tensor<8xi32>
+  %false = arith.constant false
+  // expected-error @below {{has firsts for 8 outputs along axis 0, and weights for 2}}
+  %y = resize.resample linear %x axes [0] firsts(%f : tensor<8xi32>) weights(%w : tensor<2x2xf32>)
+      copied(%false) into(%e : tensor<?xf32>) : tensor<3xf32> -> tensor<?xf32>
   return
 }
