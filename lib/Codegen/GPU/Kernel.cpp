@@ -80,8 +80,9 @@ static void emitChunk(Emitter &e, const Chunks &chunks,
                     {lanes * size, false});
         },
         [&] {
+          Buffer chunk = (row + start).slice(lanes);
           for (auto [lane, value] : llvm::enumerate(values))
-            row.store(start + lane, value);
+            chunk.store(lane, value);
         });
   };
   auto emitPart = [&] {
