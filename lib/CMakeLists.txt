@@ -63,8 +63,8 @@ add_stage(Codegen
   GPU/Emulate.cpp GPU/InlineResamples.cpp GPU/Kernel.cpp GPU/LowerKernels.cpp
   GPU/TileGPU.cpp
   Lower/Checks.cpp Lower/CInterface.cpp Lower/ConvertToLLVM.cpp Lower/Entry.cpp
-  Lower/Instructions.cpp Lower/LinkRuntime.cpp Lower/LowerHost.cpp
-  Lower/Pointers.cpp Lower/Runtime.cpp Lower/Threads.cpp)
+  Lower/Flatten.cpp Lower/Instructions.cpp Lower/LinkRuntime.cpp
+  Lower/LowerHost.cpp Lower/Pointers.cpp Lower/Runtime.cpp Lower/Threads.cpp)
 add_dependencies(ResizeCodegen ResizeRuntime)
 set_source_files_properties(Codegen/Lower/LinkRuntime.cpp PROPERTIES
   COMPILE_OPTIONS --embed-dir=${PROJECT_BINARY_DIR}

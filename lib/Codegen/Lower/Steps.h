@@ -9,6 +9,12 @@
 
 namespace mlir::resize {
 
+/// Makes scalar loops of what hasn't been vectorized.
+LogicalResult lowerLinalg(ModuleOp module);
+
+/// Makes each access of a view one of the flat memref behind it.
+void flattenAccesses(ModuleOp module);
+
 /// Replaces each flat memref with a pointer to its first element. Upstream's
 /// bare pointers need static shapes, and its descriptors would cost each row.
 LogicalResult convertMemRefsToPointers(ModuleOp module);
