@@ -72,8 +72,8 @@ static LogicalResult applyByRegister(Operation *op, const CPUTarget &target,
                                   sliceLanes(b, first, bytes / size)));
   }
   result = sliceLanes(concatLanes(e, parts), 0, result.getLanes());
-  // LLVM would merge a known shuffle with its neighbours, into worse ones.
-  if (isa<ShuffleBytesOp>(op) &&
+  // LLVM merges a known shuffle with its neighbours, for the worse on AVX2.
+  if (isa<ShuffleBytesOp>(op) && target.level == 3 &&
       b.getValue().getDefiningOp<arith::ConstantOp>())
     result = e.wrap(e.create<LLVM::FreezeOp>(result.getValue()));
   replaceWith(op, result);
