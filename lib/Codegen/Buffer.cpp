@@ -9,6 +9,10 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
+bool resize::isFlatMemRef(MemRefType type) {
+  return type.getRank() == 1 && type.isLastDimUnitStride();
+}
+
 MemRefType resize::getFlatType(Emitter &e, Scalar type) {
   return MemRefType::get(ShapedType::kDynamic, e.getType(getStoredType(type)));
 }
@@ -41,6 +45,9 @@ Value Buffer::getView(ArrayRef<Expr> sizes, ArrayRef<Expr> strides) const {
       isSameShape(sizes, e->wrapMixed(whole.getMixedSizes())))
     return memref;
   SmallVector<OpFoldResult> first = e->getMixed(offset);
+  if (sizes.size() != 1)
+    return e->create<memref::ReinterpretCastOp>(
+        memref, first[0], e->getMixed(sizes), e->getMixed(strides));
   // The verifier would refuse a view past a known end, even if it is empty or
   // in a branch that is never taken.
   Value source = memref;
@@ -48,11 +55,8 @@ Value Buffer::getView(ArrayRef<Expr> sizes, ArrayRef<Expr> strides) const {
     source = e->create<memref::CastOp>(
         MemRefType(MemRefType::Builder(type).setShape(ShapedType::kDynamic)),
         memref);
-  if (sizes.size() == 1)
-    return e->create<memref::SubViewOp>(source, first, e->getMixed(sizes),
-                                        e->getMixed(strides));
-  return e->create<memref::ReinterpretCastOp>(
-      memref, first[0], e->getMixed(sizes), e->getMixed(strides));
+  return e->create<memref::SubViewOp>(source, first, e->getMixed(sizes),
+                                      e->getMixed(strides));
 }
 
 Expr Buffer::load(Expr position, int64_t lanes) const {
@@ -120,7 +124,7 @@ Value resize::flattenMemRef(Emitter &e, Value memref, Expr size) {
 static std::optional<View> getWholeView(Emitter &e, Value memref) {
   auto type = cast<MemRefType>(memref.getType());
   std::optional<Scalar> element = getScalar(type);
-  bool isFlat = type.getRank() == 1 && type.isLastDimUnitStride();
+  bool isFlat = isFlatMemRef(type);
   if (!isFlat && !type.getLayout().isIdentity())
     return std::nullopt;
   Exprs sizes = e.wrapMixed(memref::getMixedSizes(e, e.getLoc(), memref));

@@ -96,7 +96,7 @@ static bool isVectorWidth(int64_t bits) {
 void CPUTarget::attachTo(ModuleOp module) const {
   Builder b(module);
   NamedAttrList entries;
-  entries.set("cpu", b.getStringAttr(isX86() ? getBaseline() : "aarch64"));
+  entries.set("cpu", b.getStringAttr(getName()));
   entries.set("tune", b.getStringAttr(tuning));
   entries.set("simd_bits", b.getI64IntegerAttr(8 * vectorBytes));
   entries.set("streaming_bytes", b.getI64IntegerAttr(streamingBytes));

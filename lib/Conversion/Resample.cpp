@@ -157,11 +157,6 @@ Value AxisBuilder::copy(const Array &input, const Array &output) {
                        [](ArrayRef<Expr> x) { return x[0]; });
 }
 
-/// The input that stands in for `i`, which may be outside with weight zero.
-static Expr clampSample(Expr i, Expr taps, Expr length) {
-  return tapsStayInside(taps, length).is(true) ? i : clamp(i, 0, length - 1);
-}
-
 Value AxisBuilder::unrollTaps(const Axis &axis, const Array &input,
                               const Array &output) {
   int64_t rank = output.shape.size();

@@ -64,6 +64,9 @@ constexpr Scalar getStoredType(Scalar type) {
   return type == Scalar::Bool ? Scalar::I8 : type;
 }
 
+/// Whether the elements lie side by side along one axis.
+bool isFlatMemRef(MemRefType type);
+
 /// `memref<?x type>`.
 MemRefType getFlatType(Emitter &e, Scalar type);
 

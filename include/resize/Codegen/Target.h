@@ -33,6 +33,8 @@ struct CPUTarget {
   StringRef getTriple() const {
     return isX86() ? "x86_64-unknown-linux-gnu" : "aarch64-unknown-linux-gnu";
   }
+  /// The name that `get` takes for these instructions.
+  std::string getName() const { return isX86() ? getBaseline() : "aarch64"; }
   /// LLVM's `target-cpu` and `target-features` for the instructions that code
   /// may use.
   std::string getBaseline() const;

@@ -37,6 +37,11 @@ inline Expr tapsStayInside(Expr taps, Expr length) {
   return (taps <= 2) & ((taps == 1) | (length >= 2));
 }
 
+/// The input that stands in for `i`, which may be outside with weight zero.
+inline Expr clampSample(Expr i, Expr taps, Expr length) {
+  return tapsStayInside(taps, length).is(true) ? i : clamp(i, 0, length - 1);
+}
+
 /// The taps of a filter that antialiasing hasn't stretched.
 constexpr int64_t getNaturalTaps(Mode mode) {
   return mode == Mode::nearest ? 1 : mode == Mode::linear ? 2 : 4;

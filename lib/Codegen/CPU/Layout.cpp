@@ -20,8 +20,7 @@ Expr KernelAxis::getWeight(Emitter &e, Expr i, Expr k) const {
 }
 
 Expr KernelAxis::clampSample(Expr i) const {
-  bool staysInside = (copied | tapsStayInside(width, input)).is(true);
-  return staysInside ? i : clamp(i, 0, input - 1);
+  return copied.is(true) ? i : resize::clampSample(i, width, input);
 }
 
 /// The op requires it of a table that isn't a constant.

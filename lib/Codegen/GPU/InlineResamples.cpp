@@ -37,15 +37,13 @@ static Expr filter(Emitter &e, ArrayRef<Axis> axes, ArrayRef<Expr> index,
 
   Scalar type = axis.weights.getType();
   Expr taps = axis.weights.dim(1);
-  bool staysInside = tapsStayInside(taps, axis.input).is(true);
   // Negative zero is the one that changes nothing it is added to.
-  return e.sum(
-      select(axis.copied, 1, taps), taps, Expr(-0.0).to(type), [&](Expr k) {
-        Expr sample =
-            staysInside ? first + k : clamp(first + k, 0, axis.input - 1);
-        return select(axis.copied, 1.0, axis.weights.at({entry, k})) *
-               at(sample).to(type);
-      });
+  return e.sum(select(axis.copied, 1, taps), taps, Expr(-0.0).to(type),
+               [&](Expr k) {
+                 Expr sample = clampSample(first + k, taps, axis.input);
+                 return select(axis.copied, 1.0, axis.weights.at({entry, k})) *
+                        at(sample).to(type);
+               });
 }
 
 /// Splits the axes into passes. One pass needs no intermediate tensor but costs

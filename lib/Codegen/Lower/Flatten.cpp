@@ -32,8 +32,7 @@ LogicalResult resize::lowerLinalg(ModuleOp module) {
 
 void resize::flattenAccesses(ModuleOp module) {
   auto flatten = [](auto op) {
-    MemRefType type = op.getMemRefType();
-    if (type.getRank() == 1 && type.isLastDimUnitStride())
+    if (isFlatMemRef(op.getMemRefType()))
       return;
     Emitter e(op);
     if (std::optional<View> view = View::get(e, op.getMemRef())) {

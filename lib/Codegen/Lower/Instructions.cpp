@@ -52,8 +52,7 @@ static void replaceWith(Operation *op, Expr value) {
 static LogicalResult applyByRegister(Operation *op, const CPUTarget &target,
                                      const Intrinsics &names) {
   if (target.isX86() ? target.level < names.level : names.neon.empty())
-    return op->emitOpError("has no instruction on ")
-           << (target.isX86() ? target.getBaseline() : "aarch64");
+    return op->emitOpError("has no instruction on ") << target.getName();
   Emitter e(op);
   Expr a = e.wrap(op->getOperand(0));
   Expr b = e.wrap(op->getOperand(1));

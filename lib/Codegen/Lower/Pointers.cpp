@@ -2,6 +2,7 @@
 
 #include "Steps.h"
 
+#include "resize/Codegen/Buffer.h"
 #include "resize/Codegen/Runtime.h"
 #include "resize/Dialect/ResizeOps.h"
 #include "resize/Staging/Tensor.h"
@@ -26,10 +27,6 @@ static Type getPointer(Builder &b) {
 static int64_t getElementBytes(MemRefType type) {
   std::optional<Scalar> scalar = getScalar(type);
   return scalar ? sizeOf(*scalar) : 8;
-}
-
-static bool isFlatMemRef(MemRefType type) {
-  return type.getRank() == 1 && type.isLastDimUnitStride();
 }
 
 static Value toI64(OpBuilder &b, Location loc, Value index) {
@@ -173,18 +170,14 @@ struct ForwardPointer : OpConversionPattern<Op> {
   }
 };
 
-/// An op that takes a pointer as it does a memref.
-template <typename Op>
-struct PassPointers : OpConversionPattern<Op> {
-  using OpConversionPattern<Op>::OpConversionPattern;
+struct ConvertSelect : OpConversionPattern<arith::SelectOp> {
+  using OpConversionPattern::OpConversionPattern;
 
-  LogicalResult matchAndRewrite(Op op, typename Op::Adaptor adaptor,
+  LogicalResult matchAndRewrite(arith::SelectOp op, OpAdaptor adaptor,
                                 ConversionPatternRewriter &b) const override {
-    FailureOr<Operation *> copy = convertOpResultTypes(
-        op, adaptor.getOperands(), *this->typeConverter, b);
-    if (failed(copy))
-      return failure();
-    b.replaceOp(op, *copy);
+    b.replaceOpWithNewOp<arith::SelectOp>(op, adaptor.getCondition(),
+                                          adaptor.getTrueValue(),
+                                          adaptor.getFalseValue());
     return success();
   }
 };
@@ -308,12 +301,11 @@ LogicalResult resize::convertMemRefsToPointers(ModuleOp module) {
                ConvertGetGlobal, ConvertGlobal, ConvertLaunch,
                ConvertLoad<memref::LoadOp>, ConvertLoad<vector::LoadOp>,
                ConvertOffsetView<memref::ReinterpretCastOp>,
-               ConvertOffsetView<memref::SubViewOp>,
+               ConvertOffsetView<memref::SubViewOp>, ConvertSelect,
                ConvertStore<memref::StoreOp>, ConvertStore<vector::StoreOp>,
                ForwardPointer<memref::AssumeAlignmentOp>,
                ForwardPointer<memref::CastOp>,
-               ForwardPointer<UnrealizedConversionCastOp>,
-               PassPointers<arith::SelectOp>>(converter, context);
+               ForwardPointer<UnrealizedConversionCastOp>>(converter, context);
   populateAnyFunctionOpInterfaceTypeConversionPattern(patterns, converter);
   ConversionTarget target(*context);
   scf::populateSCFStructuralTypeConversionsAndLegality(converter, patterns,

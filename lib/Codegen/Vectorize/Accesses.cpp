@@ -182,18 +182,18 @@ std::optional<Expr> Evaluation::readInterleaved(ArrayRef<Value> parts) {
   Value table;
   Exprs offsets(lanes * parts.size());
   for (auto [part, value] : llvm::enumerate(parts)) {
-    auto argument = dyn_cast<BlockArgument>(value);
-    if (readInput || !argument ||
-        argument.getOwner() != model.generic.getBody())
+    const RowModel::Operand *operand = model.getOperand(value);
+    if (readInput || !operand)
       return std::nullopt;
-    const RowModel::Operand &operand = model.operands[argument.getArgNumber()];
-    Value memref = model.generic->getOperand(argument.getArgNumber());
+    Value memref =
+        model.generic->getOperand(cast<BlockArgument>(value).getArgNumber());
     if (!first)
-      std::tie(first, table) = std::pair(&operand, memref);
-    if (memref != table || !moveAlike(first->map, operand.map) ||
-        model.getFusedResult(operand.buffer))
+      std::tie(first, table) = std::pair(operand, memref);
+    if (memref != table || !moveAlike(first->map, operand->map) ||
+        model.getFusedResult(operand->buffer))
       return std::nullopt;
-    for (auto [lane, offset] : llvm::enumerate(getOffsets(*first, operand.map)))
+    for (auto [lane, offset] :
+         llvm::enumerate(getOffsets(*first, operand->map)))
       offsets[lane * parts.size() + part] = offset;
   }
   return splat(e, readAt(first->buffer + getFirstPosition(*first), offsets),

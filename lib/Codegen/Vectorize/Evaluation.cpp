@@ -16,10 +16,10 @@ int64_t Evaluation::getDistance(int64_t lane, unsigned dim) const {
   return dim < model.laneDim ? 0 : dim == model.laneDim ? lane - step : step;
 }
 
-void Evaluation::shareUniformInputs(Evaluation &other) {
+void Evaluation::loadUniformInputs() {
   for (BlockArgument input : model.generic.getRegionInputArgs())
     if (!model.varies(input) && !input.use_empty())
-      known.scalars[{input, 0}] = other.getLane(input, 0);
+      getLane(input, 0);
 }
 
 Value Evaluation::getLane(Value value, int64_t lane) {
@@ -31,11 +31,7 @@ Value Evaluation::getLane(Value value, int64_t lane) {
     return found;
 
   Operation *op = value.getDefiningOp();
-  auto argument = dyn_cast<BlockArgument>(value);
-  const RowModel::Operand *input =
-      argument && argument.getOwner() == model.generic.getBody()
-          ? &model.operands[argument.getArgNumber()]
-          : nullptr;
+  const RowModel::Operand *input = model.getOperand(value);
   Value result;
   if (auto dim = dyn_cast_if_present<linalg::IndexOp>(op)) {
     result =
@@ -67,10 +63,8 @@ Expr Evaluation::getVector(Value value) {
 }
 
 Expr Evaluation::build(Value value) {
-  if (auto argument = dyn_cast<BlockArgument>(value)) {
-    const RowModel::Operand &input = model.operands[argument.getArgNumber()];
-    return readInput ? readInput(input.buffer) : readOperand(input);
-  }
+  if (const RowModel::Operand *input = model.getOperand(value))
+    return readInput ? readInput(input->buffer) : readOperand(*input);
   Operation *op = value.getDefiningOp();
   if (auto load = dyn_cast<memref::LoadOp>(op))
     return read(load);

@@ -28,8 +28,12 @@ public:
     return getVector(model.generic.getBody()->back().getOperand(number));
   }
   void setVector(Value value, Expr vector) { known.vectors[value] = vector; }
-  /// Takes the arguments that don't vary from an evaluation of the same row.
-  void shareUniformInputs(Evaluation &other);
+  /// Loads the arguments that are the same all along the row.
+  void loadUniformInputs();
+  /// Takes them from an evaluation of the same row that has done only that.
+  void shareUniformInputs(const Evaluation &row) {
+    known.scalars = row.known.scalars;
+  }
 
   /// The elements of an output, from `index` on along the lane dimension.
   Expr readOutput(unsigned number);

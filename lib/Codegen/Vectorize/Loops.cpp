@@ -100,7 +100,7 @@ bool resize::emitParallelLoops(const RowModel &model) {
     Exprs index(outer);
     index.push_back(0);
     Evaluation row(model, index, 1);
-    Evaluation(model, index, 1).shareUniformInputs(row);
+    row.loadUniformInputs();
     auto body = [&](Expr position, int64_t lanes, Buffer::StoreHints store) {
       index.back() = position;
       Evaluation evaluation(model, index, lanes);

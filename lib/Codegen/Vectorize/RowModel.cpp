@@ -217,9 +217,16 @@ bool RowModel::readsByVectors(const RowModel &candidate) const {
          });
 }
 
+const RowModel::Operand *RowModel::getOperand(Value value) const {
+  auto argument = dyn_cast<BlockArgument>(value);
+  if (!argument || argument.getOwner() != generic.getBody())
+    return nullptr;
+  return &operands[argument.getArgNumber()];
+}
+
 SmallVector<Buffer> RowModel::getInputBuffers() const {
   auto buffers = llvm::to_vector(llvm::make_second_range(memory));
-  for (const Operand &input : ArrayRef(operands).drop_back(getNumOutputs()))
+  for (const Operand &input : getInputs())
     buffers.push_back(input.buffer);
   return buffers;
 }

@@ -53,6 +53,11 @@ public:
 
     AffineMap map;
   };
+  /// The operand that `value` is an element of, or null.
+  const Operand *getOperand(Value value) const;
+  ArrayRef<Operand> getInputs() const {
+    return ArrayRef(operands).drop_back(getNumOutputs());
+  }
   unsigned getNumOutputs() const { return generic.getNumDpsInits(); }
   const Operand &getOutput(unsigned number) const {
     return operands[generic.getNumDpsInputs() + number];

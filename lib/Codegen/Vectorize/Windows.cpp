@@ -28,11 +28,11 @@ int64_t Evaluation::getGroupLanes(Value value) const {
   if (!model.varies(value))
     return lanes;
   int64_t size = lanes;
-  if (auto argument = dyn_cast<BlockArgument>(value)) {
-    if (argument.getOwner() != model.generic.getBody() || readInput)
+  if (isa<BlockArgument>(value)) {
+    const RowModel::Operand *input = model.getOperand(value);
+    if (!input || readInput)
       return 1;
-    const RowModel::Operand &input = model.operands[argument.getArgNumber()];
-    Exprs offsets = getOffsets(input, input.map);
+    Exprs offsets = getOffsets(*input, input->map);
     for (int64_t lane = 1; lane < lanes; ++lane)
       if (!offsets[lane].isSame(offsets[lane - 1]))
         size = std::gcd(size, lane);
@@ -246,9 +246,8 @@ Evaluation::gatherPixelBytes(ArrayRef<memref::LoadOp> loads) {
   if (std::optional<unsigned> result = model.getFusedResult(pixels[0][0])) {
     const RowModel &producer = *model.producer;
     if (loads.size() > 1 || !producer.isElementwise() ||
-        !llvm::all_of(
-            ArrayRef(producer.operands).drop_back(producer.getNumOutputs()),
-            [&](const View &input) { return isBytes(input.buffer); }))
+        !llvm::all_of(producer.getInputs(),
+                      [&](const View &input) { return isBytes(input.buffer); }))
       return std::nullopt;
     auto gather = [&](const Buffer &input) {
       auto moved = llvm::map_to_vector<0>(pixels[0], [&](const Buffer &pixel) {
