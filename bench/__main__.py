@@ -26,7 +26,7 @@ def _sections(text: str) -> list[str]:
 
 def _counts(text: str) -> list[int]:
     if not all(word.isdecimal() and int(word) > 0 for word in _words(text)):
-        raise argparse.ArgumentTypeError(f"'{text}' is not a list of counts, like 1,2")
+        raise argparse.ArgumentTypeError(f"'{text}' is not a list of numbers, like 1,2")
     return sorted(set(map(int, _words(text))))
 
 
@@ -54,6 +54,13 @@ def _parse() -> argparse.Namespace:
         default=[1, 2],
         metavar="COUNTS",
         help="thread counts for resize and more (default: 1,2)",
+    )
+    add(
+        "--seeds",
+        type=_counts,
+        default=[101, 102],
+        metavar="SEEDS",
+        help="seeds of the everyday cases (default: 101,102)",
     )
     add("--quick", action="store_true", help="fewer rounds, and no 500 MB model")
     add(
@@ -85,6 +92,7 @@ def main() -> int:
             options.filter,
             options.quick,
             options.peers_python,
+            options.seeds,
         )
         if racing:
             introduce(run)

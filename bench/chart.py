@@ -7,7 +7,7 @@ from html import escape
 from bench.contenders import names
 from bench.race import Outcome
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 860, 130, 800, 84, 22
+WIDTH, LEFT, RIGHT, TOP, ROW = 860, 130, 800, 94, 22
 # The axis runs over these powers of two; a dot beyond them sits at the end.
 LOWEST, HIGHEST = -4, 6
 
@@ -19,6 +19,8 @@ _COLOURS = {
     "PyTorch": "#cc79a7",
     "OpenCV": "#009e73",
     "Pillow": "#e69f00",
+    "IPP": "#000000",
+    "fast_image_resize": "#f0e442",
     "floor": "#555555",
 }
 _LABELS = {"static": "resize-mlir", "floor": "memory floor"}
@@ -48,8 +50,9 @@ def _elements(outcomes: Sequence[Outcome], title: str) -> Iterator[str]:
     yield '<rect width="100%" height="100%" fill="white"/>'
     yield f'<g font-size="15" font-weight="bold">{_text(16, 20, title)}</g>'
     for index, name in enumerate(_COLOURS):
-        yield _mark(name, 24 + 118 * index, 50)
-        yield _text(34 + 118 * index, 50, _LABELS.get(name, name))
+        x, y = 24 + 160 * (index % 5), 42 + 18 * (index // 5)
+        yield _mark(name, x, y)
+        yield _text(x + 10, y, _LABELS.get(name, name))
     bottom = TOP + ROW * len(outcomes)
     for power in range(LOWEST, HIGHEST + 1):
         x = _x(2**power)

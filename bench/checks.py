@@ -18,12 +18,18 @@ from support.bounds import check_graph
 PEER_TOLERANCE = 0.01
 # Where the output is a choice, peers may break ties otherwise, this often.
 PEER_TIES = 0.05
+# Libraries differ in what a stretched filter reads past an edge. That reaches
+# this many outputs, in which a peer may have another picture.
+PEER_MARGIN = 2
 
 
 def _check(
-    ours: Callable[[np.ndarray], None], expected: np.ndarray, choice: bool
+    ours: Callable[[np.ndarray], None],
+    expected: np.ndarray,
+    choice: bool,
+    judged: tuple[slice, ...] = (),
 ) -> Check:
-    coarse = expected.astype(np.float32).ravel()
+    coarse = expected.astype(np.float32)
     limit = PEER_TOLERANCE * np.abs(coarse).max()
 
     def check(y: np.ndarray, role: Role) -> str | None:
@@ -35,7 +41,9 @@ def _check(
         elif role == "peer":
             if y.size != coarse.size:
                 return f"{y.size} elements, not {coarse.size}"
-            wrong = np.mean(~(np.abs(y.ravel() - coarse) <= limit))
+            wrong = np.mean(
+                ~(np.abs(y.reshape(coarse.shape) - coarse) <= limit)[judged]
+            )
             if wrong > (PEER_TIES if choice else 0):
                 return f"another picture: {wrong * 100:.3g}% of the elements differ"
         return None
@@ -52,6 +60,12 @@ def check_for(job: Job) -> Check:
             lambda y: support.check(case, job.image, y, exact),
             oracle.to_dtype(exact, job.dtype),
             choice=case.mode == "nearest",
+            judged=tuple(
+                slice(PEER_MARGIN, -PEER_MARGIN)
+                if job.workload.antialias and axis in job.workload.axes
+                else slice(None)
+                for axis in range(exact.ndim)
+            ),
         )
     model = onnx.load_from_string(job.graph.model)
     return _check(

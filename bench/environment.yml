@@ -4,12 +4,14 @@ dependencies:
   - python=3.11
   - numpy=2
   - onnx=1.21
-  - onnxruntime=1.26.0=*cpu
   - pillow=12
-  - py-opencv=4.13.0=headless*
   - pytorch-cpu=2.10.0
   - pip
   - pip:
+      - cykooz-resizer==4.0.1
+      - ipp==2026.1.0
       - iree-base-compiler==3.14.0
       - iree-base-runtime==3.14.0
+      - onnxruntime==1.32.0
+      - opencv-python-headless==5.1.0.95
       - openvino==2026.5.1

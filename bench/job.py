@@ -64,6 +64,8 @@ class Job:
     transposed: Graph | None = None
     # What --convert-resize-to-linalg makes of `graph`, for other compilers.
     linalg: str | None = None
+    # Jobs of other sizes, which a timed call does too, one after another.
+    others: tuple["Job", ...] = ()
 
     @property
     def image(self) -> np.ndarray:

@@ -18,6 +18,8 @@ from support.builder import make_model, value_info
 SHORTEST_ROW_BYTES = 256
 # Threads share out whole spans.
 LONGEST_SPAN_BYTES = 1 << 16
+# How many sizes take turns when the size changes at every call.
+CHANGING_SIZES = 4
 
 
 def load_workloads(file: str) -> list[Workload]:
@@ -114,6 +116,18 @@ def resize_job(workload: Workload) -> Job:
         dynamic=_graph(case, x, ("shape", "sizes")),
         transposed=_transposed(workload, x),
     )
+
+
+def changing_job(workload: Workload) -> Job:
+    """The workload, and then outputs that are larger by one pixel more each."""
+
+    def grown(pixels: int) -> Job:
+        output = [
+            n + pixels * (a in workload.axes) for a, n in enumerate(workload.output)
+        ]
+        return resize_job(replace(workload, output=tuple(output)))
+
+    return replace(grown(0), others=tuple(map(grown, range(1, CHANGING_SIZES))))
 
 
 def with_linalg(job: Job) -> Job:

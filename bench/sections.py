@@ -1,19 +1,30 @@
 """The parts of a run. Each measures, and adds to the report."""
 
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from bench import chart, folding, tables
-from bench.checks import PEER_TIES, PEER_TOLERANCE, check_for
+from bench.checks import PEER_MARGIN, PEER_TIES, PEER_TOLERANCE, check_for
 from bench.contenders import IREE, names
 from bench.job import Job, Workload
-from bench.jobs import load_workloads, pipeline_job, resize_job, with_linalg
+from bench.jobs import (
+    CHANGING_SIZES,
+    changing_job,
+    load_workloads,
+    pipeline_job,
+    resize_job,
+    with_linalg,
+)
 from bench.race import Effort, Outcome, race
 from bench.remote import Remote, WorkerError
 from bench.report import Report, progress
+from bench.sweep import describe, draw
 from support.data import MODELS
+
+SWEEP_CASES = 48
+CLASS_CASES = 24
 
 
 @dataclass(frozen=True)
@@ -25,6 +36,7 @@ class Run:
     filters: Sequence[str]
     quick: bool
     peers_python: str
+    seeds: Sequence[int]
 
     def wants(self, name: str) -> bool:
         return not self.filters or any(part in name for part in self.filters)
@@ -50,7 +62,8 @@ def introduce(run: Run) -> None:
         "Times are medians, called through Python. Our output must have the "
         f"documented accuracy. A peer's must be within {PEER_TOLERANCE:.0%} of the "
         f"largest value, but for {PEER_TIES:.0%} of the elements where nearest or "
-        f"ArgMax may break a tie. {tables.ABSENT} marks a peer that can't compute "
+        f"ArgMax may break a tie, and for the {PEER_MARGIN} outputs at each edge with "
+        f"antialiasing. {tables.ABSENT} marks a peer that can't compute "
         "the picture; results.json says why.",
     )
 
@@ -105,6 +118,49 @@ def resize(run: Run) -> None:
 
 def more(run: Run) -> None:
     _resizes(run, "more", "More shapes and types", "more-workloads.json")
+
+
+def _sweep(run: Run, key: str, title: str, make_job: Callable[[Workload], Job]) -> None:
+    for seed in run.seeds:
+        workloads = [w for w in draw(SWEEP_CASES, seed) if run.wants(w.name)]
+        for outcomes in _race_all(run, map(make_job, workloads), [1]).values():
+            run.report.data[f"{key}-{seed}"] = outcomes
+            run.report.add(
+                f"## {title}, seed {seed}, 1 thread",
+                tables.times(outcomes, list(map(describe, workloads))),
+                tables.speedups(outcomes, []),
+            )
+
+
+def sweep(run: Run) -> None:
+    _sweep(run, "sweep", "Everyday sizes", resize_job)
+
+
+def changing(run: Run) -> None:
+    _sweep(run, "changing", "A size that changes at every call", changing_job)
+    run.report.add(
+        f"A time is that of {CHANGING_SIZES} sizes. Each peer may keep what it "
+        "has set up for each of them."
+    )
+
+
+def bytes_(run: Run) -> None:
+    """The first cases of each class that the sweep draws."""
+    classes = {
+        "Antialias on bytes": lambda w: w.antialias,
+        "Cubic on bytes": lambda w: w.mode == "cubic",
+    }
+    drawn = [w for w in draw(100 * CLASS_CASES, run.seeds[0]) if w.dtype == "uint8"]
+    for title, belongs in classes.items():
+        chosen = list(filter(belongs, drawn))[:CLASS_CASES]
+        workloads = [w for w in chosen if run.wants(w.name)]
+        for outcomes in _race_all(run, map(resize_job, workloads), [1]).values():
+            run.report.data[title] = outcomes
+            run.report.add(
+                f"## {title}, seed {run.seeds[0]}, 1 thread",
+                tables.times(outcomes, list(map(describe, workloads))),
+                tables.speedups(outcomes, []),
+            )
 
 
 def pipelines(run: Run) -> None:
@@ -177,5 +233,12 @@ def fold(run: Run) -> None:
     run.report.add("## Folding", tables.fold_costs(foldings))
 
 
-RACES = {"resize": resize, "more": more, "pipelines": pipelines}
+RACES = {
+    "resize": resize,
+    "more": more,
+    "sweep": sweep,
+    "changing": changing,
+    "bytes": bytes_,
+    "pipelines": pipelines,
+}
 SECTIONS = RACES | {"iree": iree, "compile": compilation, "fold": fold}

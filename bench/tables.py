@@ -41,22 +41,23 @@ def _time(outcome: Outcome, name: str) -> str:
     return "FAILED" if name in outcome.problems and name in names("ours") else ABSENT
 
 
-def times(outcomes: Sequence[Outcome]) -> str:
+def times(outcomes: Sequence[Outcome], labels: Sequence[str] = ()) -> str:
     columns = [
         name
         for name in names("ours") + names("peer") + names("floor")
         if any(_time(outcome, name) != ABSENT for outcome in outcomes)
     ]
+    labels = labels or [outcome.name for outcome in outcomes]
     return _table(
         ["Microseconds", *columns, "static vs best peer", "static vs floor"],
         (
             [
-                outcome.name,
+                label,
                 *(_time(outcome, name) for name in columns),
                 _ratio(outcome.speedup("static")),
                 _ratio(outcome.speedup("static", "floor")),
             ]
-            for outcome in outcomes
+            for outcome, label in zip(outcomes, labels, strict=True)
         ),
     )
 

@@ -6,6 +6,7 @@ allocator that would disturb the others.
 
 import importlib
 import sys
+from dataclasses import replace
 from multiprocessing.connection import Connection
 
 import numpy as np
@@ -13,6 +14,15 @@ import numpy as np
 from bench.contenders import CONTENDERS, IREE
 from bench.job import Job, Variant
 from bench.timing import burst
+
+
+def _in_turn(first: Variant, *others: Variant) -> Variant:
+    def call() -> object:
+        for other in others:
+            other.call()
+        return first.call()
+
+    return replace(first, call=call) if others else first
 
 
 class Worker:
@@ -31,8 +41,13 @@ class Worker:
     def prepare(self, job: Job, threads: int) -> list[str]:
         """Sets up every way of doing `job`, and names them."""
         self._variants = {}
-        found = self._module.variants(job, threads, **self._contender.options)
-        self._variants = {variant.name: variant for variant in found}
+        options = self._contender.options
+        found = (
+            self._module.variants(j, threads, **options) for j in (job, *job.others)
+        )
+        self._variants = {
+            way[0].name: _in_turn(*way) for way in zip(*found, strict=False)
+        }
         return list(self._variants)
 
     def output(self, name: str) -> np.ndarray:

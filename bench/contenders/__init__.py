@@ -32,6 +32,8 @@ CONTENDERS = {
         Contender("PyTorch", "peer", "pytorch"),
         Contender("OpenCV", "peer", "opencv"),
         Contender("Pillow", "peer", "pillow"),
+        Contender("IPP", "peer", "ipp"),
+        Contender("fast_image_resize", "peer", "fir"),
         Contender("floor", "floor", "floor"),
     )
 }

@@ -4,15 +4,12 @@ It is in C because a NumPy call for each row would cost more than the row.
 """
 
 import ctypes
-import subprocess
-import sys
-import tempfile
 from collections.abc import Iterator
 from functools import cache, partial
-from pathlib import Path
 
 import numpy as np
 
+from bench.contenders import native
 from bench.job import Job, Variant, aligned_copy
 
 VERSION = ""
@@ -23,13 +20,7 @@ _STORES = ["memset", "plain stores", "streaming stores"]
 
 @cache
 def _library() -> ctypes.CDLL:
-    source = Path(__file__).with_suffix(".c")
-    flags = ["-O3", "-march=native", "-fopenmp", "-shared", "-fPIC"]
-    with tempfile.TemporaryDirectory() as folder:
-        path = f"{folder}/floor.so"
-        clang = Path(sys.prefix, "bin", "clang")
-        subprocess.run([clang, *flags, source, "-o", path], check=True)
-        return ctypes.CDLL(path)
+    return native.load(__file__, "-march=native")
 
 
 def _variant(job: Job, threads: int, stores: str) -> Variant:
