@@ -30,6 +30,15 @@ static int getX86Level(const llvm::StringMap<bool> &features) {
                                                                           : 3;
 }
 
+/// Those that kernels have a use for, on top of an x86-64 level.
+static SmallVector<StringRef, 2> getExtensions(int level) {
+  if (level == 4)
+    return {"avx512vbmi", "avx512vnni"};
+  if (level == 3)
+    return {"avxvnni"};
+  return {};
+}
+
 /// The size of one level-3 cache, or 0. `sysconf` would add up all of them.
 static int64_t getSharedCacheBytes() {
   auto file = llvm::MemoryBuffer::getFileAsStream(
@@ -69,6 +78,9 @@ llvm::Expected<CPUTarget> CPUTarget::get(StringRef name) {
   }
   target.tuning = name;
   target.level = getX86Level(features);
+  target.extensions = llvm::filter_to_vector<2>(
+      getExtensions(target.level),
+      [&](StringRef name) { return features.lookup(name); });
   target.vectorBytes = target.getRegisterBytes();
   return target;
 }
@@ -85,6 +97,7 @@ SmallVector<std::string> CPUTarget::getFeatures() const {
     llvm::X86::getFeaturesForCPU(getBaseline(), names);
   else
     names.push_back("neon");
+  llvm::append_range(names, extensions);
   return llvm::map_to_vector(names,
                              [](StringRef name) { return "+" + name.str(); });
 }
@@ -100,6 +113,8 @@ void CPUTarget::attachTo(ModuleOp module) const {
   entries.set("tune", b.getStringAttr(tuning));
   entries.set("simd_bits", b.getI64IntegerAttr(8 * vectorBytes));
   entries.set("streaming_bytes", b.getI64IntegerAttr(streamingBytes));
+  if (!extensions.empty())
+    entries.set("extensions", b.getStrArrayAttr(extensions));
   module->setAttr(attrName, entries.getDictionary(b.getContext()));
 }
 
@@ -112,15 +127,29 @@ FailureOr<CPUTarget> CPUTarget::get(ModuleOp module) {
   auto tune = dyn_cast_if_present<StringAttr>(entries.get("tune"));
   auto bits = dyn_cast_if_present<IntegerAttr>(entries.get("simd_bits"));
   auto bytes = dyn_cast_if_present<IntegerAttr>(entries.get("streaming_bytes"));
-  if (!cpu || !tune || !bits || !bytes || attr.size() != 4 ||
+  auto extensions = dyn_cast_if_present<ArrayAttr>(entries.get("extensions"));
+  if (!cpu || !tune || !bits || !bytes || attr.size() != (extensions ? 5 : 4) ||
       !isVectorWidth(bits.getInt()))
     return emitError(module.getLoc())
            << attrName << " is " << module->getAttr(attrName)
-           << "; it needs just cpu, tune, streaming_bytes, and simd_bits of "
-              "128, 256 or 512";
+           << "; it needs just cpu, tune, streaming_bytes, simd_bits of "
+              "128, 256 or 512, and perhaps a list of extensions";
   llvm::Expected<CPUTarget> target = get(cpu.getValue());
   if (!target)
     return emitError(module.getLoc(), toString(target.takeError()));
+  SmallVector<StringRef, 2> known = getExtensions(target->level);
+  target->extensions.clear();
+  for (Attribute entry :
+       extensions ? extensions.getValue() : ArrayRef<Attribute>()) {
+    auto name = dyn_cast<StringAttr>(entry);
+    const StringRef *found = llvm::find(known, name ? name.getValue() : "");
+    if (found == known.end())
+      return emitError(module.getLoc())
+             << attrName << " has the extension " << entry << "; for "
+             << cpu.getValue() << " it may have "
+             << (known.empty() ? "none" : llvm::join(known, " and "));
+    target->extensions.push_back(*found);
+  }
   target->tuning = tune.str();
   target->vectorBytes = bits.getInt() / 8;
   target->streamingBytes = bytes.getInt();

@@ -25,6 +25,13 @@ struct CPUTarget {
   /// Whether it has byte shuffles and fixed-point multiplies.
   bool hasShuffles() const { return level != 1; }
   bool hasFusedMultiplyAdd() const { return level == 0 || level >= 3; }
+  /// Whether kernels pick lanes of `type` from across a whole vector. Where a
+  /// vector is wider than a register they do, so that this can be tested
+  /// anywhere.
+  bool permutes(Scalar type) const {
+    return vectorBytes == 64 && (sizeOf(type) > 1 || level < 4 ||
+                                 llvm::is_contained(extensions, "avx512vbmi"));
+  }
   int64_t getRegisterBytes() const {
     return level < 3 ? 16 : level == 3 ? 32 : 64;
   }
@@ -42,6 +49,8 @@ struct CPUTarget {
 
   /// The x86-64 microarchitecture level, or 0 for AArch64.
   int level = 0;
+  /// LLVM's names for what kernels use beyond that level.
+  SmallVector<StringRef, 2> extensions;
   /// LLVM's `tune-cpu`.
   std::string tuning = "generic";
   /// The width of the vectors that kernels use.

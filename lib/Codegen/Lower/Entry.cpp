@@ -30,6 +30,7 @@ static void addEntry(LLVM::LLVMFuncOp body, LLVM::LLVMFuncOp check,
   body.setName((body.getName() + ".body").str());
   body.setLinkage(LLVM::Linkage::Internal);
   int level = std::exchange(target.level, 1);
+  target.extensions.clear();
   setInstructions(entry, target);
 
   Block *start = entry.addEntryBlock(b);
