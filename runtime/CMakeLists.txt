@@ -1,5 +1,5 @@
 # The compiler embeds this bitcode, and links it into each model.
-foreach(name IN ITEMS host cuda emulated)
+foreach(name IN ITEMS host cuda emulated parallel pool limits)
   add_custom_command(OUTPUT ${name}.bc
     COMMAND ${CMAKE_C_COMPILER} -std=c11 -Os -fPIC -Wall -Wextra
       -Wno-unused-parameter -fno-asynchronous-unwind-tables -emit-llvm
@@ -10,3 +10,7 @@ foreach(name IN ITEMS host cuda emulated)
 endforeach()
 add_custom_target(ResizeRuntime DEPENDS ${bitcode})
 set(RESIZE_BITCODE ${bitcode} PARENT_SCOPE)
+
+# The models that the JIT loads share one pool, which is part of the compiler.
+add_library(ResizePool OBJECT pool.c limits.c)
+set_target_properties(ResizePool PROPERTIES C_VISIBILITY_PRESET hidden)
