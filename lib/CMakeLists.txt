@@ -50,7 +50,7 @@ add_stage(Transforms
 add_stage(Conversion Movement.cpp Resample.cpp ResizeToLinalg.cpp)
 add_stage(Codegen
   Backend.cpp Buffer.cpp Lanes.cpp Outline.cpp RowOp.cpp RowProgram.cpp
-  Scheduler.cpp Storage.cpp Target.cpp Tidy.cpp
+  Scheduler.cpp Storage.cpp Target.cpp Tidy.cpp Variants.cpp
   CPU/Arithmetic.cpp CPU/Blend.cpp CPU/Choices.cpp CPU/Epilogue.cpp
   CPU/Generic.cpp CPU/Horizontal.cpp CPU/Job.cpp CPU/Kernel.cpp CPU/Layout.cpp
   CPU/Plan.cpp CPU/Sink.cpp CPU/Source.cpp CPU/Tasks.cpp CPU/Tile.cpp
@@ -64,7 +64,8 @@ add_stage(Codegen
   GPU/TileGPU.cpp
   Lower/Checks.cpp Lower/CInterface.cpp Lower/ConvertToLLVM.cpp Lower/Entry.cpp
   Lower/Flatten.cpp Lower/Instructions.cpp Lower/LinkRuntime.cpp
-  Lower/LowerHost.cpp Lower/Pointers.cpp Lower/Runtime.cpp Lower/Threads.cpp)
+  Lower/LowerHost.cpp Lower/Merge.cpp Lower/OpenMP.cpp Lower/Pointers.cpp
+  Lower/Pool.cpp Lower/Runtime.cpp Lower/Threads.cpp)
 add_dependencies(ResizeCodegen ResizeRuntime)
 set_source_files_properties(Codegen/Lower/LinkRuntime.cpp PROPERTIES
   COMPILE_OPTIONS --embed-dir=${PROJECT_BINARY_DIR}
@@ -85,9 +86,7 @@ target_link_libraries(ResizeToLinalg
 add_library(ResizeMLIR SHARED)
 target_link_libraries(ResizeMLIR
   PUBLIC ResizeToLinalg
-  PRIVATE ResizeONNX ResizeCodegen ResizeDriver
-    # Only the code that the JIT loads calls it.
-    -Wl,--push-state,--no-as-needed,-lomp,--pop-state)
+  PRIVATE ResizeONNX ResizeCodegen ResizeDriver ResizePool)
 foreach(library IN ITEMS ResizeToLinalg ResizeMLIR)
   target_link_options(${library} PRIVATE LINKER:--no-undefined)
 endforeach()

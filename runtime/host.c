@@ -75,19 +75,49 @@ static int find_x86_level(void) {
              : 3;
 }
 
-int32_t resize_check_x86_level(int32_t level, char *message) {
+enum { EXTENSIONS = sizeof resizeExtensions / sizeof *resizeExtensions };
+
+static int find_x86_extensions(void) {
+  // A subleaf that the processor doesn't know gives zeros.
+  unsigned words[2][4] = {0};
+  for (int i = 0; i < 2; ++i)
+    __get_cpuid_count(7, i, &words[i][0], &words[i][1], &words[i][2],
+                      &words[i][3]);
+  int found = 0;
+  for (int i = 0; i < EXTENSIONS; ++i) {
+    const ResizeExtension *extension = &resizeExtensions[i];
+    found |= (words[extension->subleaf][extension->word] >> extension->bit & 1)
+             << i;
+  }
+  return found;
+}
+
+int32_t resize_check_x86(int32_t level, int32_t extensions, char *message) {
   // In a virtual machine, cpuid takes longer than a small resize.
   static atomic_int cached;
   int found = cached;
   if (found == 0)
-    cached = found = find_x86_level();
-  if (found >= level)
+    cached = found = find_x86_extensions() << 8 | find_x86_level();
+  int ownLevel = found & 0xff;
+  int missing = extensions & ~(found >> 8);
+  if (ownLevel >= level && !missing)
     return RESIZE_OK;
-  if (message)
-    snprintf(
-        message, RESIZE_MESSAGE_SIZE,
-        "the model is compiled for x86-64-v%d, but this processor has only "
-        "the instructions of level %d",
-        level, found);
+  if (!message)
+    return RESIZE_UNSUPPORTED_CPU;
+  int length = snprintf(message, RESIZE_MESSAGE_SIZE,
+                        "the model is compiled for x86-64-v%d", level);
+  const char *joint = " with ";
+  for (int i = 0; i < EXTENSIONS; ++i) {
+    if (!(missing >> i & 1))
+      continue;
+    length += snprintf(message + length, RESIZE_MESSAGE_SIZE - length, "%s%s",
+                       joint, resizeExtensions[i].name);
+    joint = " and ";
+  }
+  snprintf(message + length, RESIZE_MESSAGE_SIZE - length,
+           ownLevel < level
+               ? ", but this processor has only the instructions of level %d"
+               : ", which this processor of level %d lacks",
+           ownLevel);
   return RESIZE_UNSUPPORTED_CPU;
 }

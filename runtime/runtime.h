@@ -43,9 +43,22 @@ char *resize_fail(ResizeCall *call, int32_t status);
 /// Memory aligned to 64 bytes, until the end of the call. Null fails the call.
 void *resize_allocate(ResizeCall *call, int64_t bytes);
 
+/// An extension of the x86-64 levels, and its bit in leaf 7 of `cpuid`. Each
+/// uses no registers but those of the level that it extends.
+typedef struct ResizeExtension {
+  /// LLVM's name.
+  char name[16];
+  /// `word` counts EAX, EBX, ECX and EDX from 0.
+  uint8_t subleaf, word, bit;
+} ResizeExtension;
+
+static const ResizeExtension resizeExtensions[] = {
+    {"avx512vbmi", 0, 2, 1}, {"avx512vnni", 0, 2, 11}, {"avxvnni", 1, 0, 4}};
+
 /// Returns a status: whether this processor has x86-64 microarchitecture level
-/// `level`. `message` may be null.
-int32_t resize_check_x86_level(int32_t level, char *message);
+/// `level`, and those of `resizeExtensions` whose bits are in `extensions`.
+/// `message` may be null.
+int32_t resize_check_x86(int32_t level, int32_t extensions, char *message);
 
 // The GPU functions return the call's status, or null, and have written the
 // message if they failed.

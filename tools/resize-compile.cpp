@@ -64,8 +64,9 @@ static cl::opt<Target> target(
     cl::cat(getToolCategory()));
 
 static cl::opt<std::string>
-    cpu("cpu", cl::init("native"), cl::value_desc("name"),
-        cl::desc("native (default), x86-64, x86-64-v2 to -v4, or aarch64"),
+    cpu("cpu", cl::init("native"), cl::value_desc("name,..."),
+        cl::desc("native (default), x86-64, x86-64-v2 to -v4, or aarch64; of "
+                 "a list, the best is picked at run time"),
         cl::cat(getToolCategory()));
 
 static cl::opt<std::string> gpuArch("gpu-arch", cl::init("sm_80"),
@@ -80,10 +81,10 @@ static StringRef reclaim(StringRef name) {
   return name;
 }
 
-static cl::opt<int> threads(
-    reclaim("threads"), cl::init(1), cl::value_desc("count"),
-    cl::desc("Most threads, 0 for all; any but 1 (default) needs libomp"),
-    cl::cat(getToolCategory()));
+static cl::opt<int>
+    threads(reclaim("threads"), cl::init(1), cl::value_desc("count"),
+            cl::desc("Most threads (default: 1); 0 for all that may be used"),
+            cl::cat(getToolCategory()));
 
 static cl::opt<int> vectorBits("vector-bits", cl::Hidden,
                                cl::desc("Vector width, if not the CPU's own"),

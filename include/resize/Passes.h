@@ -34,6 +34,11 @@ struct PipelineOptions {
   PlanPassOptions plan = {};
   int threads = 1;
   std::string gpuArch = "sm_80";
+  /// False for code that `LoadedModel` will load, which has a pool to share.
+  bool linksPool = true;
+
+  /// Whether the C interface has `_run_on`.
+  bool hasHook() const { return target == Target::CPU && threads != 1; }
 };
 
 /// Adds the passes that take IR from one stage to a later one. Every pipeline

@@ -123,6 +123,26 @@ def SetTargetPass : Pass<"resize-set-target", "::mlir::ModuleOp"> {
   ];
 }
 
+def MakeVariantsPass : Pass<"resize-make-variants", "::mlir::ModuleOp"> {
+  let summary = "Makes a copy of the module for each processor of a list";
+  let description = [{
+    Takes IR that isn't tiled yet. Each copy is a nested module with its own
+    `resize.target`, for the CPU's other passes to run on. `resize-lower-host`
+    joins them again.
+
+    ```mlir
+    module attributes {resize.variants} {
+      module attributes {resize.target = {cpu = "x86-64-v2", ...}} {...}
+      module attributes {resize.target = {cpu = "x86-64-v4", ...}} {...}
+    }
+    ```
+  }];
+  let options = [
+    Option<"cpu", "cpu", "std::string", [{"native"}],
+           "x86-64 processors, with commas between them">
+  ];
+}
+
 def PlanPass : Pass<"resize-plan", "::mlir::ModuleOp"> {
   let summary = "Decides how the CPU computes each resize.resample";
   let description = [{
@@ -176,7 +196,7 @@ def TilePass : Pass<"resize-tile", "::mlir::ModuleOp"> {
   }];
   let options = [
     Option<"threads", "threads", "int", "1",
-           "Most threads to use; 0 for as many as OpenMP offers">
+           "Most threads to use; 0 for as many as the pool has">
   ];
   let dependentDialects = rowDialects;
 }
@@ -291,17 +311,25 @@ def LowerHostPass : Pass<"resize-lower-host", "::mlir::ModuleOp"> {
   let summary = "Lowers C functions to a complete module in the LLVM dialect";
   let description = [{
     Takes the output of `resize-c-interface`, or of 0.1.0's schedules, whose
-    intrinsics stand for a target. Checks become branches, threads
-    OpenMP, and this dialect's vector ops intrinsics. Each function gets the
-    `target-cpu` and features of `resize.target`, and each entry first checks
-    that the processor has them. The run-time library is linked in, so the
-    module needs only libc, libm and, for threads, libomp.
+    intrinsics stand for a target. Checks become branches, and this dialect's
+    vector ops intrinsics. Each function gets the `target-cpu` and features of
+    `resize.target`, and each entry first checks that the processor has them.
+    Of `resize.variants`, it calls the best that the processor runs.
+
+    Tasks, and 0.1.0's OpenMP, become calls of a pool. An `f_run` that has any
+    gets a twin `f_run_on`, which takes the caller's pool first. The run-time
+    library is linked in, so the module needs only libc and libm.
   }];
+  let options = [
+    Option<"alwaysHook", "always-hook", "bool", "false",
+           "Define f_run_on even where f_run has no use for threads">,
+    Option<"linkPool", "link-pool", "bool", "true",
+           "Link the default pool in, or else leave resize_get_pool undefined">
+  ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
     "::mlir::DLTIDialect", "::mlir::LLVM::LLVMDialect",
-    "::mlir::omp::OpenMPDialect", "::mlir::scf::SCFDialect",
-    "::mlir::vector::VectorDialect"
+    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"
   ];
 }
 

@@ -50,6 +50,11 @@ static int64_t getSharedCacheBytes() {
 }
 
 llvm::Expected<CPUTarget> CPUTarget::get(StringRef name) {
+  if (name.contains(','))
+    return llvm::createStringError(
+        "the cpu " + quote(name) +
+        " is a list, but this output holds one target; a list is for the cpu "
+        "target's libraries, objects and LLVM IR, and for resize-cpu-pipeline");
   CPUTarget target;
   if (name == "aarch64")
     return target;
@@ -89,6 +94,13 @@ std::string CPUTarget::getBaseline() const {
   if (!isX86())
     return "generic";
   return level == 1 ? "x86-64" : "x86-64-v" + std::to_string(level);
+}
+
+std::string CPUTarget::getFullName() const {
+  std::string name = getName();
+  for (StringRef extension : extensions)
+    name += "." + extension.str();
+  return name;
 }
 
 SmallVector<std::string> CPUTarget::getFeatures() const {

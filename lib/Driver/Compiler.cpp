@@ -17,9 +17,11 @@ Session::Session() : context(MLIRContext::Threading::DISABLED) {
   context.printOpOnDiagnostic(false);
   context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
     bool isError = diagnostic.getSeverity() == DiagnosticSeverity::Error;
-    (isError ? errors : warnings)
-        .push_back(getMessagePrefix(diagnostic.getLocation()) +
-                   toUTF8(diagnostic.str()));
+    std::string text =
+        getMessagePrefix(diagnostic.getLocation()) + toUTF8(diagnostic.str());
+    // Each variant of a model may fail in the same way.
+    if (!isError || errors.empty() || errors.back() != text)
+      (isError ? errors : warnings).push_back(text);
   });
 }
 
@@ -55,12 +57,13 @@ LogicalResult Compiler::lowerTo(Stage stage) {
   signature = readSignature(main);
   main.setName(options.name);
 
-  // A GPU model's host code is too little to be worth tying to a processor.
-  if (options.target == Target::CUDA) {
+  if (options.target == Target::CUDA ||
+      (options.target != Target::CPU && !options.processor.cpu.empty())) {
     llvm::Expected<CPUTarget> host = CPUTarget::get(options.processor.cpu);
     if (!host)
       return emitError(module.getLoc(), toString(host.takeError()));
-    if (host->isX86())
+    // A GPU model's host code is too little to be worth tying to a processor.
+    if (options.target == Target::CUDA && host->isX86())
       options.processor.cpu = "x86-64";
   }
   PassManager manager(module.getContext());

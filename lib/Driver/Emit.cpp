@@ -93,10 +93,9 @@ static llvm::Expected<std::string> linkShared(StringRef object,
     return error;
   std::string soname = ("--soname=" + fileName).str();
   if (llvm::sys::ExecuteAndWait(
-          *clang,
-          {*clang, "-shared", "-fuse-ld=lld", "-rtlib=compiler-rt",
-           "-unwindlib=none", "-Wl,--as-needed,--no-undefined", "-Xlinker",
-           soname, paths[0], "-lm", "-lomp", "-o", paths[1]}) != 0)
+          *clang, {*clang, "-shared", "-fuse-ld=lld", "-rtlib=compiler-rt",
+                   "-unwindlib=none", "-Wl,--as-needed,--no-undefined",
+                   "-Xlinker", soname, paths[0], "-lm", "-o", paths[1]}) != 0)
     return llvm::createStringError("the linker failed");
   auto library = llvm::MemoryBuffer::getFile(paths[1]);
   if (!library)

@@ -7,20 +7,26 @@
 
 #include <dlfcn.h>
 
+extern "C" {
+#include "runtime/parallel.h"
+}
+
 using namespace mlir;
 using namespace mlir::resize;
 namespace orc = llvm::orc;
 
 namespace {
-/// Finds symbols as this library would. LLVM's own generator would miss OpenMP
-/// under Python, which loads extensions privately.
+/// Finds symbols as this library would. LLVM's own generator sees only global
+/// ones, and Python loads extensions privately.
 struct OwnSymbols : orc::DefinitionGenerator {
   llvm::Error tryToGenerate(orc::LookupState &, orc::LookupKind,
                             orc::JITDylib &library, orc::JITDylibLookupFlags,
                             const orc::SymbolLookupSet &names) override {
     orc::SymbolMap symbols;
     for (const auto &[name, flags] : names)
-      if (void *address = dlsym(RTLD_DEFAULT, (*name).str().c_str()))
+      if (void *address = *name == "resize_get_pool"
+                              ? reinterpret_cast<void *>(resize_get_pool)
+                              : dlsym(RTLD_DEFAULT, (*name).str().c_str()))
         symbols[name] = {orc::ExecutorAddr::fromPtr(address),
                          llvm::JITSymbolFlags::Exported};
     return symbols.empty() ? llvm::Error::success()
@@ -28,6 +34,8 @@ struct OwnSymbols : orc::DefinitionGenerator {
   }
 };
 } // namespace
+
+int LoadedModel::countThreads() { return resize_update_pool(); }
 
 LoadedModel::~LoadedModel() = default;
 

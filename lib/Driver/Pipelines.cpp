@@ -23,7 +23,6 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
-#include "mlir/Target/LLVMIR/Dialect/OpenMP/OpenMPToLLVMIRTranslation.h"
 #include "mlir/Transforms/Passes.h"
 
 namespace mlir::resize {
@@ -43,6 +42,15 @@ void resize::buildPipeline(OpPassManager &manager,
     manager.addPass(createFoldShapesPass());
     manager.addPass(createExpandPass());
     manager.addPass(createFusePass());
+  }
+  if (reaches(Stage::Tiled) && isCPU && to == Stage::LLVM &&
+      StringRef(options.processor.cpu).contains(',')) {
+    manager.addPass(createMakeVariantsPass({options.processor.cpu}));
+    PipelineOptions each = options;
+    each.processor.cpu.clear();
+    buildPipeline(manager.nest<ModuleOp>(), each, Stage::Fused,
+                  Stage::Scheduled);
+    from = Stage::Scheduled;
   }
   if (reaches(Stage::Tiled) && isCPU) {
     manager.addPass(createSetTargetPass(options.processor));
@@ -69,7 +77,7 @@ void resize::buildPipeline(OpPassManager &manager,
     manager.addPass(createEmulateGPUPass());
   if (!isCPU)
     manager.addPass(createSetTargetPass(options.processor));
-  manager.addPass(createLowerHostPass());
+  manager.addPass(createLowerHostPass({options.hasHook(), options.linksPool}));
 }
 
 namespace {
@@ -84,10 +92,10 @@ struct CPUOptions : PassPipelineOptions<CPUOptions> {
             threads};
   }
 
-  Text cpu{*this, "cpu", Description("Processor to target")};
+  Text cpu{*this, "cpu", Description("Processor to target, or a list")};
   Option<int> threads{
       *this, "threads",
-      Description("Most threads to use; 0 for as many as OpenMP offers"),
+      Description("Most threads to use; 0 for as many as the pool has"),
       llvm::cl::init(1)};
   Option<int> vectorBits{
       *this, "vector-bits",
@@ -148,5 +156,4 @@ void resize::registerDialects(DialectRegistry &registry) {
   registerLLVMDialectTranslation(registry);
   registerLLVMDialectImport(registry);
   registerNVVMDialectTranslation(registry);
-  registerOpenMPDialectTranslation(registry);
 }

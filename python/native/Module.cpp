@@ -114,6 +114,9 @@ static std::unique_ptr<Executable> compile(const std::string &ir,
                                            int threads, int vectorBits) {
   Session session;
   CompileOptions options = {{target, {cpu, vectorBits}, {}, threads}};
+  options.linksPool = false;
+  if (threads == 0)
+    options.threads = LoadedModel::countThreads();
   if (cpu == "aarch64")
     throw PythonError("code for aarch64 can't run here; use resize-compile");
   Signature signature;

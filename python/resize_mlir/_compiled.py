@@ -1,7 +1,6 @@
 """Compiling a model, and running the result."""
 
 import numbers
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -71,7 +70,7 @@ class CompiledModel:
             recipe.constants,
             _TARGETS[recipe.target],
             recipe.cpu,
-            recipe.threads or min(len(os.sched_getaffinity(0)), _MOST_THREADS),
+            recipe.threads or 0,
             recipe.vector_bits,
         )
         self._run = self._executable.run
@@ -106,7 +105,7 @@ def compile(
     input_shapes: InputShapes | None = None,
     target: Target = "cpu",
     threads: int | None = None,
-    cpu: str = "native",
+    cpu: str | Sequence[str] = "native",
     align_corners: AlignCorners = "integer",
     node: str | None = None,
     input_values: InputValues | None = None,
@@ -117,8 +116,10 @@ def compile(
         model: a path to an .onnx or .onnxtxt file, its bytes, or a ModelProto.
         input_shapes: extents to pin, by input name; None keeps a dimension.
         target: "cpu", "cuda", or "cuda-emulated" to check GPU kernels on the CPU.
-        threads: the most to use; None for the cores that the process may use.
-        cpu: "native", or an x86-64 name such as "x86-64-v3".
+        threads: the most to use; None for as many as the process's affinity, its CPU
+            quota and OMP_NUM_THREADS allow.
+        cpu: "native", or an x86-64 name such as "x86-64-v3". Of several, in a list
+            or with commas between them, the best that the processor has is run.
         align_corners: "fractional" divides by the unrounded output length.
         node: the name of one Resize, to compile it without the rest of the model.
         input_values: values to pin, by input name; such an input is no longer fed.
@@ -131,8 +132,12 @@ def compile(
         raise Error(
             f"threads is {threads!r}; it must be None, or from 1 to {_MOST_THREADS}"
         )
+    if isinstance(cpu, list | tuple) and all(isinstance(x, str) for x in cpu):
+        cpu = ",".join(cpu) or cpu
     if not isinstance(cpu, str):
-        raise Error(f"cpu is {cpu!r}; it must be a name such as 'x86-64-v3'")
+        raise Error(
+            f"cpu is {cpu!r}; it must be a name such as 'x86-64-v3', or a list of them"
+        )
     if node is not None and not (isinstance(node, str) and node.isprintable() and node):
         raise Error(f"node is {node!r}; it must be None or a node's name")
     source = read_model(model, input_shapes, align_corners, input_values)

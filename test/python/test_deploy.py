@@ -93,7 +93,7 @@ def test_header_suits_cxx(dynamic, tmp_path):
 def test_threaded_library(tmp_path, rng):
     case = Case([4, 256, 256], "float32", LINEAR, sizes=[4, 512, 512])
     library = compile_to(tmp_path / "libmodel.so", build_model(case), "--threads=2")
-    assert "libomp" in needed_libraries(library)
+    assert needed_libraries(library) <= {"libc", "libm"}
     x = random_input(case.shape, case.dtype, rng)
     check(case, x, call_static(library, case, x))
 

@@ -191,7 +191,7 @@ def test_bad_plan(options, message):
         ("", []),
         ("cpu=x86-64", ["-O2"]),
         ("cpu=x86-64-v4" if HAS_AVX512 else "vector-bits=512", ["-O2"]),
-        ("threads=2", ["-lomp"]),
+        ("threads=2", []),
         ("threads=0", ["-O2", "-lomp"]),
     ],
 )

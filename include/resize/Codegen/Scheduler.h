@@ -23,6 +23,8 @@ constexpr StringLiteral entryAttrName = "resize.entry";
 constexpr StringLiteral outputAttrName = "resize.output";
 /// Marks an `scf.parallel` whose steps are each a thread's.
 constexpr StringLiteral tasksAttrName = "resize.tasks";
+/// A function that gives, as an i32, how many threads the call's pool has.
+constexpr StringLiteral offeredThreadsName = "resize_offered_threads";
 /// Lists the arguments that a GPU model takes as host pointers.
 constexpr StringLiteral hostInputsAttrName = "resize.host_inputs";
 

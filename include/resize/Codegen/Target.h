@@ -42,6 +42,8 @@ struct CPUTarget {
   }
   /// The name that `get` takes for these instructions.
   std::string getName() const { return isX86() ? getBaseline() : "aarch64"; }
+  /// That name and the extensions, as in x86-64-v3.avxvnni.
+  std::string getFullName() const;
   /// LLVM's `target-cpu` and `target-features` for the instructions that code
   /// may use.
   std::string getBaseline() const;
@@ -58,6 +60,9 @@ struct CPUTarget {
   /// Outputs from this size would only push everything else out of the cache.
   int64_t streamingBytes = int64_t(8) << 20;
 };
+
+/// Marks a module that holds nothing but a module for each processor.
+constexpr StringLiteral variantsAttrName = "resize.variants";
 
 } // namespace mlir::resize
 

@@ -14,12 +14,16 @@ class LLJIT;
 
 namespace mlir::resize {
 
-/// An object of `Convention::PackedInArray`, ready to call.
+/// An object of `Convention::PackedInArray`, ready to call. All of them share
+/// one pool of threads, so they are compiled without `linksPool`.
 class LoadedModel {
 public:
   static llvm::Expected<std::unique_ptr<LoadedModel>> load(StringRef object,
                                                            StringRef name);
   ~LoadedModel();
+
+  /// How many threads the process may use now. That holds for the pool, too.
+  static int countThreads();
 
   using Function = int32_t (*)(void **arguments);
   Function shapes = nullptr, run = nullptr;

@@ -13,7 +13,7 @@ using namespace mlir::resize;
 using enum Scalar;
 
 static Expr getOfferedThreads(Emitter &e) {
-  constexpr StringLiteral name = "omp_get_max_threads";
+  StringRef name = offeredThreadsName;
   auto module = e.getBlock()->getParentOp()->getParentOfType<ModuleOp>();
   if (!module.lookupSymbol(name))
     OpBuilder::atBlockBegin(module.getBody())

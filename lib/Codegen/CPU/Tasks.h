@@ -10,7 +10,7 @@ namespace mlir::resize {
 /// Splits [0, rows) between as many threads as a job of `cycles` is worth.
 class Tasks {
 public:
-  /// `threads` is the most, or 0 for as many as OpenMP offers.
+  /// `threads` is the most, or 0 for as many as the pool has.
   Tasks(const Machine &m, int threads, Expr rows, Expr cycles);
 
   /// Calls `task(begin, end)`, in an `scf.parallel`.

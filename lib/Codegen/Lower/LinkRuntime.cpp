@@ -23,6 +23,15 @@ static constexpr unsigned char cudaBitcode[] = {
 static constexpr unsigned char emulatedBitcode[] = {
 #embed "runtime/emulated.bc"
 };
+static constexpr unsigned char parallelBitcode[] = {
+#embed "runtime/parallel.bc"
+};
+static constexpr unsigned char poolBitcode[] = {
+#embed "runtime/pool.bc"
+};
+static constexpr unsigned char limitsBitcode[] = {
+#embed "runtime/limits.bc"
+};
 
 static void linkNeeded(llvm::Module &library, ArrayRef<unsigned char> bitcode) {
   std::unique_ptr<llvm::Module> part = llvm::cantFail(llvm::parseBitcodeFile(
@@ -35,13 +44,29 @@ static void linkNeeded(llvm::Module &library, ArrayRef<unsigned char> bitcode) {
 /// has.
 static std::unique_ptr<llvm::Module> buildLibrary(llvm::LLVMContext &context,
                                                   ArrayRef<StringRef> names,
-                                                  bool hasDevice) {
+                                                  ModuleOp module,
+                                                  bool hasPool) {
   auto library = std::make_unique<llvm::Module>("runtime", context);
   for (StringRef name : names)
     library->getOrInsertFunction(name, llvm::Type::getVoidTy(context));
-  linkNeeded(*library, hasDevice ? ArrayRef<unsigned char>(cudaBitcode)
-                                 : emulatedBitcode);
+  linkNeeded(*library, module->hasAttr(ptxAttrName)
+                           ? ArrayRef<unsigned char>(cudaBitcode)
+                           : emulatedBitcode);
   linkNeeded(*library, hostBitcode);
+  linkNeeded(*library, parallelBitcode);
+  if (hasPool && library->getFunction("resize_get_pool")) {
+    linkNeeded(*library, poolBitcode);
+    linkNeeded(*library, limitsBitcode);
+  }
+  // The bitcode was compiled for x86-64. Elsewhere a spin goes without a hint.
+  auto triple = module->getAttrOfType<StringAttr>(
+      LLVM::LLVMDialect::getTargetTripleAttrName());
+  if (llvm::Function *pause = library->getFunction("llvm.x86.sse2.pause");
+      pause && !(triple && llvm::Triple(triple.getValue()).isX86())) {
+    for (llvm::User *call : llvm::make_early_inc_range(pause->users()))
+      cast<llvm::Instruction>(call)->eraseFromParent();
+    pause->eraseFromParent();
+  }
   for (llvm::Function &function : *library)
     for (StringRef name : {"target-cpu", "target-features", "tune-cpu"})
       function.removeFnAttr(name);
@@ -54,7 +79,7 @@ static std::unique_ptr<llvm::Module> buildLibrary(llvm::LLVMContext &context,
   return library;
 }
 
-LogicalResult resize::linkRuntime(ModuleOp module) {
+LogicalResult resize::linkRuntime(ModuleOp module, bool hasPool) {
   SmallVector<StringRef> names;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (function.isExternal() && function.getName().starts_with("resize_"))
@@ -63,8 +88,8 @@ LogicalResult resize::linkRuntime(ModuleOp module) {
     return success();
   llvm::LLVMContext context;
   OwningOpRef<ModuleOp> library = translateLLVMIRToModule(
-      buildLibrary(context, names, module->hasAttr(ptxAttrName)),
-      module.getContext(), /*emitExpensiveWarnings=*/false,
+      buildLibrary(context, names, module, hasPool), module.getContext(),
+      /*emitExpensiveWarnings=*/false,
       /*dropDICompositeTypeElements=*/false, /*loadAllDialects=*/false);
   if (!library)
     return failure();

@@ -40,7 +40,29 @@ static void inferTarget(ModuleOp module) {
   }
 }
 
-static LogicalResult lowerHost(ModuleOp module) {
+namespace {
+struct LowerHostPass : resize::impl::LowerHostPassBase<LowerHostPass> {
+  using Base::Base;
+
+  /// Leaves the entries unguarded, and the run-time library out.
+  LogicalResult lowerCode(ModuleOp module, std::optional<CPUTarget> &target,
+                          SmallVectorImpl<StringAttr> &entries);
+  LogicalResult lowerAlone(ModuleOp module);
+  LogicalResult lowerVariants(ModuleOp module);
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (failed(module->removeAttr(variantsAttrName) ? lowerVariants(module)
+                                                    : lowerAlone(module)) ||
+        failed(linkRuntime(module, linkPool)))
+      signalPassFailure();
+  }
+};
+} // namespace
+
+LogicalResult LowerHostPass::lowerCode(ModuleOp module,
+                                       std::optional<CPUTarget> &target,
+                                       SmallVectorImpl<StringAttr> &entries) {
   for (auto function : module.getOps<func::FuncOp>())
     if (function->hasAttr(entryAttrName) ||
         llvm::any_of(function.getArgumentTypes(),
@@ -52,12 +74,10 @@ static LogicalResult lowerHost(ModuleOp module) {
       !module->hasAttr(LLVM::LLVMDialect::getTargetTripleAttrName()))
     inferTarget(module);
   // Code that needs no target is tied to none.
-  FailureOr<CPUTarget> target;
   if (module->hasAttr(CPUTarget::attrName) &&
-      (failed(target = CPUTarget::get(module)) ||
+      (!(target = CPUTarget::get(module)) ||
        failed(lowerInstructions(module, *target))))
     return failure();
-  SmallVector<StringAttr> entries;
   for (auto function : module.getOps<func::FuncOp>())
     if (Runtime::findEnd(function))
       entries.push_back(function.getNameAttr());
@@ -74,17 +94,63 @@ static LogicalResult lowerHost(ModuleOp module) {
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (function.isPrivate() && !function.isExternal())
       function.setLinkage(LLVM::Linkage::Internal);
-  if (succeeded(target))
-    bindToTarget(module, *target, entries);
+  replaceOpenMP(module);
+  if (failed(connectToPool(module, entries, alwaysHook)))
+    return failure();
+  if (target)
+    bindToTarget(module, *target);
   module->removeAttr(CPUTarget::attrName);
-  return linkRuntime(module);
+  return success();
 }
 
-namespace {
-struct LowerHostPass : resize::impl::LowerHostPassBase<LowerHostPass> {
-  void runOnOperation() override {
-    if (failed(lowerHost(getOperation())))
-      signalPassFailure();
+LogicalResult LowerHostPass::lowerAlone(ModuleOp module) {
+  std::optional<CPUTarget> target;
+  SmallVector<StringAttr> entries;
+  if (failed(lowerCode(module, target, entries)))
+    return failure();
+  if (!target || target->level <= 1)
+    return success();
+  Variant variant = {module, *target, ".body"};
+  for (StringAttr name : entries) {
+    if (failed(SymbolTable(module).rename(name, name.str() + variant.suffix)))
+      return failure();
+    addEntry(module, name, variant);
   }
-};
-} // namespace
+  return success();
+}
+
+/// Whether `a` is the better choice where both run.
+static bool isBetter(const Variant &a, const Variant &b) {
+  auto rank = [](const CPUTarget &target) {
+    return std::pair(target.level, target.extensions.size());
+  };
+  return rank(a.target) != rank(b.target) ? rank(a.target) > rank(b.target)
+                                          : a.suffix < b.suffix;
+}
+
+LogicalResult LowerHostPass::lowerVariants(ModuleOp module) {
+  SmallVector<Variant> variants;
+  SmallVector<StringAttr> entries;
+  for (Operation &op : *module.getBody()) {
+    auto inner = dyn_cast<ModuleOp>(op);
+    std::optional<CPUTarget> target;
+    SmallVector<StringAttr> own;
+    if (inner && failed(lowerCode(inner, target, own)))
+      return failure();
+    if (!target || !target->isX86())
+      return op.emitOpError("is among ")
+             << variantsAttrName << ", so it must be a module for x86-64";
+    if (!variants.empty() && own != entries)
+      return op.emitOpError("has other C functions than the variant before it");
+    entries = own;
+    variants.push_back({inner, *target, "." + target->getFullName()});
+  }
+  if (variants.empty())
+    return success();
+  llvm::sort(variants, isBetter);
+  mergeVariants(module, variants);
+  bindToTarget(module, variants.back().target);
+  for (StringAttr name : entries)
+    addEntry(module, name, variants);
+  return success();
+}

@@ -22,20 +22,43 @@ LogicalResult convertMemRefsToPointers(ModuleOp module);
 /// Makes each check a branch to the end of the call.
 LogicalResult lowerChecks(ModuleOp module);
 
-/// Makes each loop over tasks a function, which OpenMP calls if it has more
-/// than one step.
+/// Makes each loop over tasks a function of the task's number. If there may be
+/// several, its call has `tasksAttrName` and passes their count in that place.
 void lowerParallelLoops(ModuleOp module);
+
+/// Makes such calls of the OpenMP that 0.1.0 wrote, in the LLVM dialect.
+void replaceOpenMP(ModuleOp module);
+
+/// Hands such calls to a pool, in the LLVM dialect. A function `f` that has one
+/// gets a twin `f_on` that takes the pool, as does each `_run` of `entries` if
+/// `always`. The twins of `entries` are added to them.
+LogicalResult connectToPool(ModuleOp module,
+                            SmallVectorImpl<StringAttr> &entries, bool always);
 
 /// Replaces the dialect's vector ops with the target's intrinsics.
 LogicalResult lowerInstructions(ModuleOp module, const CPUTarget &target);
 
 /// Says in each function of the LLVM dialect which instructions it may use.
-/// Each of `entries` first checks that the processor has them.
-void bindToTarget(ModuleOp module, const CPUTarget &target,
-                  ArrayRef<StringAttr> entries);
+void bindToTarget(ModuleOp module, const CPUTarget &target);
+
+/// The code for one processor.
+struct Variant {
+  ModuleOp module;
+  CPUTarget target;
+  /// What the names of its entries end in, once others have taken those.
+  std::string suffix;
+};
+
+/// Moves what the variants hold into `module`, under names with their suffixes.
+void mergeVariants(ModuleOp module, ArrayRef<Variant> variants);
+
+/// Defines `name` as a function that any x86-64 processor can run, and that
+/// calls the first of its variants that this one can.
+void addEntry(ModuleOp module, StringRef name, ArrayRef<Variant> variants);
 
 /// Defines the functions of the run-time library that the module declares.
-LogicalResult linkRuntime(ModuleOp module);
+/// Without `hasPool`, `resize_get_pool` is left to whoever loads the code.
+LogicalResult linkRuntime(ModuleOp module, bool hasPool);
 
 } // namespace mlir::resize
 

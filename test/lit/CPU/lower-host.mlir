@@ -3,13 +3,13 @@
 
 // CHECK: target triple = "x86_64-unknown-linux-gnu"
 // CHECK: define i32 @f_run({{.*}}) #[[ANY:[0-9]+]]
-// CHECK-NEXT: call i32 @resize_check_x86_level(i32 3,
+// CHECK-NEXT: call i32 @resize_check_x86(i32 3, i32 0,
 // CHECK: define internal i32 @f_run.body({{.*}}) #[[OWN:[0-9]+]]
 // CHECK-COUNT-2: call <32 x i8> @llvm.x86.avx2.pshuf.b
 // CHECK: call <8 x i16> @llvm.x86.ssse3.pmul.hr.sw.128
 // CHECK: call void @llvm.x86.sse.sfence
 // CHECK-DAG: define internal i32 @resize_end
-// CHECK-DAG: define internal {{.*}}@resize_check_x86_level
+// CHECK-DAG: define internal {{.*}}@resize_check_x86
 // CHECK-DAG: attributes #[[ANY]] = {{.*}} "target-cpu"="x86-64" "target-features"
 // CHECK-DAG: attributes #[[OWN]] = {{.*}} "target-cpu"="x86-64-v3" "target-features"="{{.*}}+avx2{{.*}}" "tune-cpu"="haswell"
 
