@@ -1,5 +1,6 @@
 """What a released version wrote still opens: see test/data/README.md."""
 
+import ctypes
 import pickle
 
 import numpy as np
@@ -7,9 +8,10 @@ import pytest
 
 import resize_mlir as rm
 import stock
+import support
 from resize_mlir._compiled import Recipe
 from shell import output, text
-from support import data, random_input
+from support import Case, data, random_input
 from support.reference import evaluate
 
 STORED = data.DATA / "stored"
@@ -54,7 +56,10 @@ class Linked:
         return [y]
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in STORED.glob("*.mlir*")))
+IR = sorted(path.name for path in STORED.glob("*.mlir*"))
+
+
+@pytest.mark.parametrize("name", [name for name in IR if "threads" not in name])
 def test_ir(name, rng):
     rest = "--resize-lower-host" if "scheduled" in name else "--resize-cpu-pipeline"
     lowered = output("resize-opt", STORED / name, rest)
@@ -66,3 +71,36 @@ def test_ir(name, rng):
         ir = text("resize-opt", STORED / name, "--resize-fold-shapes")
         compiled = rm.CompiledModel(Recipe(ir, [], "cpu", "native", 1))
     check(STORED / name, compiled, rng)
+
+
+TASK = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_size_t)
+HOOK = ctypes.CFUNCTYPE(None, ctypes.c_void_p, TASK, ctypes.c_void_p, ctypes.c_size_t)
+
+
+class Pool(ctypes.Structure):
+    _fields_ = [("run", HOOK), ("context", ctypes.c_void_p), ("threads", ctypes.c_int)]
+
+
+# The first was compiled with threads=0, and the second with threads=3.
+@pytest.mark.parametrize(("stage", "tasks"), [("scheduled", 5), ("lowered", 3)])
+def test_openmp_runs_through_the_hook(stage, tasks, rng):
+    path = STORED / f"threads.{stage}.mlir"
+    lowered = output("resize-opt", path, "--resize-lower-host")
+    library = stock.link(lowered, "-Wl,--no-undefined")
+    case = Case([600, 16, 16], "float32", {"mode": "linear"}, [600, 32, 32])
+    x = random_input(case.shape, case.dtype, rng)
+    y, hooked = np.zeros([2, *case.sizes], case.dtype)
+    assert stock.run_c(library, "main_run", [x], [False], y) == (0, "")
+    support.check(case, x, y)
+
+    counts = []
+
+    def run(context, task, data, count):
+        counts.append(count)
+        for index in range(count):
+            task(data, index)
+
+    pool = ctypes.byref(Pool(HOOK(run), None, 5))
+    assert library.main_run_on(pool, x.ctypes, hooked.ctypes, None) == 0
+    assert counts == [tasks]
+    support.assert_same_bits(hooked, y)
