@@ -53,7 +53,7 @@ def _parse() -> argparse.Namespace:
         type=_counts,
         default=[1, 2],
         metavar="COUNTS",
-        help="thread counts for resize and more (default: 1,2)",
+        help="thread counts for resize, more and threads (default: 1,2)",
     )
     add(
         "--seeds",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
-from bench import chart, folding, tables
+from bench import chart, folding, idle, tables
 from bench.checks import PEER_MARGIN, PEER_TIES, PEER_TOLERANCE, check_for
 from bench.contenders import IREE, names
 from bench.job import Job, Workload
@@ -233,6 +233,17 @@ def fold(run: Run) -> None:
     run.report.add("## Folding", tables.fold_costs(foldings))
 
 
+def idling(run: Run) -> None:
+    seconds = {count: idle.measure(count) for count in run.threads}
+    run.report.data["threads"] = seconds
+    run.report.add(
+        "## CPU time after a call",
+        tables.idle_times(seconds),
+        f"The whole process's, in the {idle.PAUSE_SECONDS} s after a call has "
+        f"returned; the most of {idle.REPEATS} calls.",
+    )
+
+
 RACES = {
     "resize": resize,
     "more": more,
@@ -241,4 +252,9 @@ RACES = {
     "bytes": bytes_,
     "pipelines": pipelines,
 }
-SECTIONS = RACES | {"iree": iree, "compile": compilation, "fold": fold}
+SECTIONS = RACES | {
+    "threads": idling,
+    "iree": iree,
+    "compile": compilation,
+    "fold": fold,
+}

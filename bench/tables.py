@@ -142,6 +142,13 @@ def chain_times(seconds: Mapping[int, float]) -> str:
     )
 
 
+def idle_times(seconds: Mapping[int, float]) -> str:
+    return _table(
+        ["Threads", "CPU time, ms"],
+        ([str(n), f"{s * 1e3:.2f}"] for n, s in seconds.items()),
+    )
+
+
 def fold_costs(foldings: Sequence[Folding]) -> str:
     header = ["Nodes", "File, MB", "Seconds", "µs per node", "Peak, MB"]
     return _table(
