@@ -54,10 +54,13 @@ add_stage(Codegen
   CPU/Arithmetic.cpp CPU/Blend.cpp CPU/Choices.cpp CPU/Epilogue.cpp
   CPU/Generic.cpp CPU/Horizontal.cpp CPU/Job.cpp CPU/Kernel.cpp CPU/Layout.cpp
   CPU/Plan.cpp CPU/Sink.cpp CPU/Source.cpp CPU/Tasks.cpp CPU/Tile.cpp
+  CPU/Direct.cpp CPU/LongBlend.cpp CPU/Ring.cpp CPU/Scratch.cpp CPU/Stack.cpp
+  CPU/Weights.cpp CPU/Methods/RowMethod.cpp
   CPU/Methods/Copy.cpp CPU/Methods/Dot.cpp CPU/Methods/Pairs.cpp
   CPU/Methods/Pixels.cpp CPU/Methods/Planes.cpp CPU/Methods/Spans.cpp
   CPU/Methods/Windows.cpp
-  Vectorize/Accesses.cpp Vectorize/Evaluation.cpp Vectorize/Idioms.cpp
+  Vectorize/Accesses.cpp Vectorize/ByteSums.cpp Vectorize/Evaluation.cpp
+  Vectorize/Idioms.cpp
   Vectorize/Loops.cpp Vectorize/Reduction.cpp Vectorize/RowModel.cpp
   Vectorize/Vectorize.cpp Vectorize/Windows.cpp
   GPU/Emulate.cpp GPU/InlineResamples.cpp GPU/Kernel.cpp GPU/LowerKernels.cpp

@@ -15,12 +15,17 @@ Buffer Storage::allocate(Expr count, Scalar type) {
           type};
 }
 
-Buffer Storage::tabulate(ArrayRef<Expr> shape, Scalar type, ElementFn element) {
+Buffer Storage::tabulate(ArrayRef<Expr> shape, Scalar type, ElementFn element,
+                         std::optional<RowHints> hints) {
   if (DenseElementsAttr known = evaluate(e, shape, type, element))
     return getConstant(known, type);
-  Buffer table = allocate(product(shape), type);
-  RowOp op(e, shape);
-  op.write(table, getStrides(shape), element(op.getIndex()));
-  op.finish(std::nullopt);
+  Expr size = product(shape);
+  Buffer table =
+      allocate(size + (hints && hints->overrun ? hints->lanes : 0), type);
+  e.when(size > 0, [&] {
+    RowOp op(e, shape);
+    op.write(table, getStrides(shape), element(op.getIndex()));
+    op.finish(hints);
+  });
   return table;
 }

@@ -148,6 +148,23 @@ static LogicalResult verifyLanes(Operation *op, VectorType type) {
   return success();
 }
 
+LogicalResult PermuteOp::verify() {
+  VectorType type = getControl().getType();
+  if (type.getNumElements() * type.getElementTypeBitWidth() != 512 ||
+      getTables().empty() || getTables().size() > 2)
+    return emitOpError("has ") << getTables().size() << " tables of " << type
+                               << "; it needs one or two, of 64 bytes each";
+  return success();
+}
+
+LogicalResult PackOp::verify() {
+  if (getType().getNumElements() != 2 * getLhs().getType().getNumElements())
+    return emitOpError("can't give ")
+           << getType() << " from " << getLhs().getType()
+           << "; the result has twice the lanes";
+  return success();
+}
+
 LogicalResult MultiplyFixedOp::verify() {
   return verifyLanes(*this, cast<VectorType>(getType()));
 }

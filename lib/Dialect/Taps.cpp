@@ -142,58 +142,66 @@ Taps resize::tabulateTaps(Emitter &e, ResizeOp op, const AxisGeometry &axis,
   Tensor leads =
       tabulate(e, count, F64, [&](Index i) { return locate(i[0]).second; });
 
+  // No branch or loop below differs between outputs, so they vectorize.
   double a = op.getCubicCoeffA().convertToFloat();
   bool exclude = op.getExcludeOutside();
-  auto sumTaps = [&](Expr i, Expr begin, Expr end) {
-    Expr lead = leads.at(i);
-    return e.reduce(end - begin, Expr(0.0), [&](Expr k, Expr sum) {
-      return sum +
-             evaluateFilter(mode, a, abs((begin + k).to(F64) - lead) * squeeze);
+  auto getTap = [&](Expr lead, Expr k) {
+    return evaluateFilter(mode, a, abs(k - lead) * squeeze);
+  };
+  // For each output, the sum of the taps whose sample `counts`.
+  auto sumTaps = [&](function_ref<Expr(Expr)> counts) {
+    return tabulate(e, count, F64, [&](Index i) {
+      Expr start = starts.at(i).to(F64);
+      Expr lead = leads.at(i);
+      return e.reduce(taps, Expr(0.0), [&](Expr k, Expr sum) {
+        Expr tap = k.to(F64);
+        Expr isCounted = counts(start + tap);
+        return isCounted.is(false)
+                   ? sum
+                   : sum + select(isCounted, getTap(lead, tap), 0.0);
+      });
     });
   };
-  // Away from the edges, an unstretched filter needs no folding or normalising.
-  auto isPlain = [&](Expr start) {
-    return !stretches & (start >= 0) & (start + (taps - 1) <= last);
+  Expr edge = last.to(F64);
+  auto isInside = [&](Expr sample) {
+    return (sample >= 0.0) & (sample <= edge);
   };
-  Tensor totals = tabulate(e, count, F64, [&](Index i) {
-    Expr start = starts.at(i).to(Scalar::Index);
-    return e.choose(
-        isPlain(start), [] { return 1.0; },
-        [&] {
-          return exclude ? sumTaps(i[0], max(-start, 0),
-                                   min(last + 1 - start, taps))
-                         : sumTaps(i[0], 0, taps);
-        });
-  });
+  Tensor inside = sumTaps(isInside);
+  // An edge sample also takes the weights of the taps beyond it.
+  Tensor before;
+  Tensor after;
+  if (!exclude) {
+    before = sumTaps([&](Expr sample) { return sample < 0.0; });
+    after = sumTaps([&](Expr sample) { return sample > edge; });
+  }
 
   // Two taps can move inside the axis without passing the radius plus one.
   Tensor firsts = tabulate(e, count, I32, [&](Index i) {
-    Expr start = starts.at(i).to(Scalar::Index);
-    return select(taps == 2, max(min(start, last - 1), 0), start);
+    Expr start = starts.at(i);
+    return select(taps == 2, max(min(start, (last - 1).to(I32)), 0), start);
   });
 
   Scalar type = getFilterType(*getScalar(op.getType()));
-  auto getFoldedWeight = [&](Expr i, Expr start, Expr sample) {
-    Expr tap = sample - start;
-    // An edge sample also takes the weights of the taps beyond it.
-    Expr begin = exclude ? tap : select(sample == 0, 0, tap);
-    Expr end = exclude ? tap + 1 : select(sample == last, taps, tap + 1);
-    Expr inside = (sample >= 0) & (sample <= last);
-    Expr weight = sumTaps(i, max(begin, 0), select(inside, min(end, taps), 0));
-    Expr total = totals.at(i);
-    return select(total == 0.0, (sample == max(start, 0)).to(F64),
-                  weight / total);
-  };
   Tensor weights = tabulate(e, {count, taps}, type, [&](Index index) {
     Expr i = index[0];
-    Expr k = index[1];
-    Expr start = starts.at(i).to(Scalar::Index);
-    return e.choose(
-        isPlain(start),
-        [&] { return evaluateFilter(mode, a, abs(k.to(F64) - leads.at(i))); },
-        [&] {
-          return getFoldedWeight(i, start, firsts.at(i).to(Scalar::Index) + k);
-        });
+    Expr start = starts.at(i).to(F64);
+    Expr sample = firsts.at(i).to(F64) + index[1].to(F64);
+    Expr tap = sample - start;
+    Expr own = select((tap >= 0.0) & (tap < taps.to(F64)),
+                      getTap(leads.at(i), tap), 0.0);
+    Expr weight = own;
+    Expr total = inside.at(i);
+    if (!exclude) {
+      weight = select(sample == 0.0, before.at(i), 0.0) + own +
+               select(sample == edge, after.at(i), 0.0);
+      total = before.at(i) + total + after.at(i);
+    }
+    weight = select(total == 0.0, (sample == max(start, 0.0)).to(F64),
+                    select(isInside(sample), weight / total, 0.0));
+    // Away from the edges, an unstretched filter adds up to one as it is.
+    Expr isPlain =
+        !stretches & (start >= 0.0) & (start + taps.to(F64) <= edge + 1.0);
+    return select(isPlain, own, weight);
   });
   return {firsts, weights};
 }

@@ -205,6 +205,12 @@ Exprs Emitter::repeatWhile(ArrayRef<Expr> state,
       known = step(known);
     return known;
   }
+  return loopWhile(state, proceed, step);
+}
+
+Exprs Emitter::loopWhile(ArrayRef<Expr> state,
+                         function_ref<Expr(ArrayRef<Expr>)> proceed,
+                         function_ref<Exprs(ArrayRef<Expr>)> step) {
   if (dry)
     return unknownLike(state);
   SmallVector<Value> initial = materialize(state);
@@ -292,7 +298,7 @@ void Emitter::specialize(Expr number, ArrayRef<int64_t> likely,
                          function_ref<void()> otherwise) {
   if (likely.empty())
     return otherwise();
-  if (likely.size() == 1 && !otherwise)
+  if (llvm::all_equal(likely) && !otherwise)
     return body(likely[0]);
   when(
       number == likely[0], [&] { body(likely[0]); },

@@ -4,6 +4,7 @@
 #define RESIZE_CODEGEN_STORAGE_H
 
 #include "resize/Codegen/Buffer.h"
+#include "resize/Dialect/RowHints.h"
 
 namespace mlir::resize {
 
@@ -20,8 +21,9 @@ public:
 
   Buffer allocate(Expr count, Scalar type);
   /// An array of `element(index)`: a constant if they all are, and filled at
-  /// each call otherwise.
-  Buffer tabulate(ArrayRef<Expr> shape, Scalar type, ElementFn element);
+  /// each call otherwise, in vectors if there are `hints`.
+  Buffer tabulate(ArrayRef<Expr> shape, Scalar type, ElementFn element,
+                  std::optional<RowHints> hints = std::nullopt);
 
   Emitter e;
 };

@@ -22,6 +22,9 @@ struct CPUTarget {
   void attachTo(ModuleOp module) const;
 
   bool isX86() const { return level > 0; }
+  bool has(StringRef extension) const {
+    return llvm::is_contained(extensions, extension);
+  }
   /// Whether it has byte shuffles and fixed-point multiplies.
   bool hasShuffles() const { return level != 1; }
   bool hasFusedMultiplyAdd() const { return level == 0 || level >= 3; }
@@ -29,8 +32,8 @@ struct CPUTarget {
   /// vector is wider than a register they do, so that this can be tested
   /// anywhere.
   bool permutes(Scalar type) const {
-    return vectorBytes == 64 && (sizeOf(type) > 1 || level < 4 ||
-                                 llvm::is_contained(extensions, "avx512vbmi"));
+    return vectorBytes == 64 &&
+           (sizeOf(type) > 1 || level < 4 || has("avx512vbmi"));
   }
   int64_t getRegisterBytes() const {
     return level < 3 ? 16 : level == 3 ? 32 : 64;
@@ -58,7 +61,7 @@ struct CPUTarget {
   /// The width of the vectors that kernels use.
   int64_t vectorBytes = 16;
   /// Outputs from this size would only push everything else out of the cache.
-  int64_t streamingBytes = int64_t(8) << 20;
+  int64_t streamingBytes = int64_t(16) << 20;
 };
 
 /// Marks a module that holds nothing but a module for each processor.

@@ -81,10 +81,10 @@ def Resize_Method : Resize_Enum<"Method", "way to resample a row", [
   "copy", "windows", "pairs", "planes", "dot", "pixels"
 ]>;
 def Resize_Order : Resize_Enum<"Order", "order of the passes", [
-  "x_first", "y_first", "cheaper"
+  "x_first", "y_first", "cheaper", "together"
 ]>;
 def Resize_Numbers : Resize_Enum<"Numbers", "arithmetic", [
-  "bits", "fixed", "floating"
+  "bits", "fixed", "floating", "wide"
 ]>;
 
 def Resize_PlanAttr : AttrDef<Resize_Dialect, "Plan"> {
@@ -96,11 +96,13 @@ def Resize_PlanAttr : AttrDef<Resize_Dialect, "Plan"> {
 
     - `methods` are the candidates for resampling along a row. Of several, the
       code takes the cheapest that applies or, if `forced`, the first.
-    - `order` is whether rows are resampled before they are blended, or after.
-      `cheaper` leaves that to run time. `x_first` yields to `y_first` when the
-      filter turns out to be stretched along Y, or Y to be copied.
-    - `arithmetic` is `bits` for `nearest`, and 16-bit `fixed` point or
-      `floating` point for a filter.
+    - `order` is whether rows are resampled before they are blended, after, or
+      `together` with that, straight into the output. `cheaper` leaves that to
+      run time. An order that turns out not to apply yields to `x_first`, and
+      that to `y_first`.
+    - `arithmetic` is `bits` for `nearest`. For a filter it is 16-bit `fixed`
+      point, the same with `wide` sums of 32 bits, or `floating` point. `wide`
+      yields to `floating` where it turns out to be too coarse.
     - `batch` is the most rows, up to 8, that share the loads of a table.
 
     ```mlir

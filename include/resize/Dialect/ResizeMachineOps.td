@@ -30,18 +30,41 @@ def Resize_ShuffleBytesOp : Resize_BinaryOp<"shuffle_bytes",
   }];
 }
 
-def Resize_PermuteOp : Resize_BinaryOp<"permute",
-    AnyTypeOf<[FixedVectorOfLengthAndType<[32], [I16]>,
-               FixedVectorOfLengthAndType<[16], [I32]>,
-               FixedVectorOfLengthAndType<[8], [I64]>]>> {
-  let summary = "Picks lanes across 64 bytes";
+def Resize_PermuteOp
+    : Resize_Op<"permute", [Pure, SameOperandsAndResultType]> {
+  let summary = "Picks lanes across 64 or 128 bytes";
   let description = [{
-    Each lane of `rhs`, modulo the number of lanes, picks a lane of `lhs`.
+    `tables` are one or two vectors of 64 bytes. Each lane of `control`, modulo
+    the number of their lanes, picks one of those.
 
     ```mlir
-    %picked = resize.permute %window, %control : vector<16xi32>
+    %picked = resize.permute %low, %high by %control : vector<16xi32>
     ```
   }];
+  let arguments = (ins Variadic<Resize_Vector<[I8, I16, I32, I64]>>:$tables,
+                       Resize_Vector<[I8, I16, I32, I64]>:$control);
+  let results = (outs Resize_Vector<[I8, I16, I32, I64]>:$result);
+  let assemblyFormat = "$tables `by` $control attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
+def Resize_PackOp : Resize_Op<"pack", [Pure, SameTypeOperands]> {
+  let summary = "Narrows two vectors into one, within each group of 16 bytes";
+  let description = [{
+    Each group of the result is that group of `lhs` and then that of `rhs`,
+    saturated. It is lowered only for x86.
+
+    ```mlir
+    %words = resize.pack %low, %high : vector<8xi32> -> vector<16xi16>
+    ```
+  }];
+  let arguments = (ins FixedVectorOfLengthAndType<[4, 8, 16], [I32]>:$lhs,
+                       FixedVectorOfLengthAndType<[4, 8, 16], [I32]>:$rhs);
+  let results = (outs Resize_Vector<[I16]>:$result);
+  let assemblyFormat = [{
+    $lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)
+  }];
+  let hasVerifier = 1;
 }
 
 def Resize_MultiplyFixedOp
@@ -64,7 +87,7 @@ def Resize_MultiplyPairsOp
   let description = [{
     Lane `i` is `lhs[2i] * rhs[2i] + lhs[2i+1] * rhs[2i+1]`, or some value if
     that overflows. Bytes of `lhs` are unsigned, and all else is signed. The
-    number of lanes is a power of two. It is lowered only for x86.
+    number of lanes is a power of two. On bytes, it is lowered only for x86.
 
     ```mlir
     %sums = resize.multiply_pairs %bytes, %weights

@@ -24,7 +24,8 @@ struct RowHints {
   /// The copies of the body in a loop over the dimension before that.
   int64_t unroll = 1;
   /// Promises that a vector may reach past the end of the last dimension, in
-  /// all that the op reads and writes.
+  /// all that the op reads and writes. In an op of one dimension, what it
+  /// reaches may be a later output.
   bool overrun = false;
   /// Asks for stores that bypass the cache.
   bool streams = false;

@@ -69,6 +69,11 @@ public:
                     function_ref<Expr(ArrayRef<Expr>)> proceed,
                     function_ref<Exprs(ArrayRef<Expr>)> step);
 
+  /// The same, in a loop that stays one.
+  Exprs loopWhile(ArrayRef<Expr> state,
+                  function_ref<Expr(ArrayRef<Expr>)> proceed,
+                  function_ref<Exprs(ArrayRef<Expr>)> step);
+
   void when(Expr condition, function_ref<void()> then,
             function_ref<void()> otherwise = nullptr);
   /// Like `select`, but evaluates only the side that is taken.
@@ -89,7 +94,7 @@ public:
 
   /// The most entries of a table computed at compile time, and loop steps in
   /// it.
-  static constexpr int64_t evaluationLimit = int64_t(1) << 22;
+  static constexpr int64_t evaluationLimit = int64_t(1) << 19;
 
 private:
   Exprs wrapLike(ValueRange values, ArrayRef<Expr> models);

@@ -25,35 +25,53 @@ SmallVector<Numbers> Arithmetic::getChoices(const CPUTarget &target,
   };
   if (op.getMode() == Mode::nearest)
     return {Numbers::bits};
-  if (sizeOf(getElementType(op)) == 1 && target.hasShuffles() &&
-      op.getMode() == Mode::linear && op.getAxes().size() <= 4 &&
+  if (sizeOf(getElementType(op)) > 1 || !target.hasShuffles())
+    return {Numbers::floating};
+  if (op.getMode() == Mode::linear && op.getAxes().size() <= 4 &&
       llvm::all_of(op.getWeights().getTypes(), hasTwoTaps))
     return {Numbers::fixed, Numbers::floating};
-  return {Numbers::floating};
+  return {Numbers::wide, Numbers::floating};
 }
 
 Arithmetic::Arithmetic(const Machine &machine, ResampleOp op, Numbers numbers)
     : machine(machine), mode(op.getMode()), numbers(numbers),
       element(getElementType(op)),
       work(numbers == Numbers::bits ? getStoredType(element)
-           : isFixed()              ? I16
+           : isFixed() || isWide()  ? I16
                                     : getFilterType(element)) {}
 
+Expr Arithmetic::toUnsigned(Expr x) const {
+  return isUnsigned(element) ? x.to(U8) : x.to(U8) + 128;
+}
+
 Expr Arithmetic::widen(Expr x) const {
+  if (isWide())
+    return (toUnsigned(x).to(I16) - 128) << wideBits;
   Expr wide = x.to(element).to(work);
   return isFixed() ? (wide << fractionBits) | half : wide;
 }
 
 Expr Arithmetic::fromSixBits(Expr x) const { return x + x + half; }
 
+Expr Arithmetic::narrow(Expr x, int bits) const {
+  Expr rounded = multiplyFixed(x, Expr(1 << (15 - bits)).to(I16));
+  Expr centred = clamp(rounded, INT8_MIN, INT8_MAX).to(element);
+  return isUnsigned(element) ? centred + 128 : centred;
+}
+
 Expr Arithmetic::narrow(Expr x) const {
+  if (isWide())
+    return narrow(x, wideBits);
   if (!filters())
     return x.to(element);
   if (isFloat(element) || sizeOf(element) > 2)
     return saturate(x, element);
+  // A blend of two stays between them.
+  if (isFixed())
+    return (x.to(isUnsigned(element) ? U16 : I16) >> fractionBits).to(element);
   // Clamped as integers, these become one saturating pack.
   int64_t bits = 8 * sizeOf(element);
-  Expr rounded = isFixed() ? x >> fractionBits : roundSmall(x);
+  Expr rounded = roundSmall(x);
   return (isUnsigned(element)
               ? clamp(rounded, 0, llvm::maxUIntN(bits))
               : clamp(rounded, llvm::minIntN(bits), llvm::maxIntN(bits)))
@@ -73,9 +91,9 @@ Expr Arithmetic::multiplyAdd(Expr a, Expr b, Expr c) const {
   return e.wrap(e.create<math::FmaOp>(e.materialize({a, b, c})));
 }
 
-/// The product of narrow integers in `wide`. A constant is widened by an op
-/// too, since that is how the vectorizer knows it to be narrow.
-static Expr multiplyWide(Emitter &e, Expr a, Expr b, Scalar wide) {
+/// A constant is widened by an op too, since that is how the vectorizer knows
+/// it to be narrow.
+Expr resize::multiplyWide(Emitter &e, Expr a, Expr b, Scalar wide) {
   auto widen = [&](Expr x) {
     return Expr(e, e.materialize(x), x.getType()).to(wide);
   };
@@ -91,12 +109,25 @@ Expr resize::addProducts(Emitter &e, ArrayRef<Expr> a, ArrayRef<Expr> b,
       e.create<arith::AddIOp>(first, second, arith::IntegerOverflowFlags::nsw));
 }
 
-/// `round(a * b / 2^15)`.
+Expr resize::joinHalves(Expr low, Expr high, Scalar whole) {
+  int64_t bits = 4 * sizeOf(whole);
+  return (low.to(whole) & llvm::maxUIntN(bits)) | (high.to(whole) << bits);
+}
+
+Exprs resize::splitHalves(Expr whole) {
+  int64_t size = sizeOf(whole.getType()) / 2;
+  return {whole.to(integerOfSize(size)),
+          (whole >> 8 * size).to(integerOfSize(size))};
+}
+
+Expr resize::toWord(Emitter &e, Expr x) {
+  return e.wrap(e.create<arith::TruncIOp>(e.getType(I16), e.materialize(x),
+                                          arith::IntegerOverflowFlags::nsw));
+}
+
 Expr Arithmetic::multiplyFixed(Expr a, Expr b) const {
-  Expr rounded = (multiplyWide(machine.e, a, b, I32) + (1 << 14)) >> 15;
-  return machine.e.wrap(machine.e.create<arith::TruncIOp>(
-      machine.e.getType(I16), rounded.getValue(),
-      arith::IntegerOverflowFlags::nsw));
+  return toWord(machine.e,
+                (multiplyWide(machine.e, a, b, I32) + (1 << 14)) >> 15);
 }
 
 Expr Arithmetic::blend(int64_t taps, function_ref<Expr(int64_t)> sample,

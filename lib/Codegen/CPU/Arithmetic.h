@@ -9,8 +9,12 @@
 
 namespace mlir::resize {
 
-/// How a kernel computes: on raw bits for nearest, in 16-bit fixed point where
-/// that is accurate enough, and in floating point otherwise.
+/// How a kernel computes: on raw bits for nearest, in fixed point where that
+/// is accurate enough, and in floating point otherwise.
+///
+/// `fixed` and `wide` both keep rows of int16. The first is for two taps. The
+/// second takes any filter: its samples are centred on zero, which halves what
+/// a rounded weight costs, and its sums are int32.
 class Arithmetic {
 public:
   /// Those that can compute `op`, the fastest first.
@@ -23,17 +27,34 @@ public:
   /// The type of the rows between passes.
   Scalar getType() const { return work; }
   int64_t getLanes() const { return machine.getLanes(work); }
+  /// The outputs in a vector of the horizontal pass.
+  int64_t getSumLanes() const {
+    return machine.getLanes(isWide() ? Scalar::I32 : work);
+  }
+  bool isFixed() const { return numbers == Numbers::fixed; }
+  bool isWide() const { return numbers == Numbers::wide; }
   bool filters() const { return mode != Mode::nearest; }
   bool isLinear() const { return mode == Mode::linear; }
   /// Whether `widen` changes no bits.
   bool keepsBits() const { return work == element; }
 
+  /// The bits after the point in a row of `wide`.
+  static constexpr int wideBits = 6;
+
+  /// The type of the elements in memory.
+  Scalar getStoredElement() const { return getStoredType(element); }
+  /// A byte, counted from the least of its type.
+  Expr toUnsigned(Expr x) const;
   Expr widen(Expr x) const;
   Expr narrow(Expr x) const;
-  /// Converts a weight from its table.
+  /// For `wide`, whose `x` has `bits` after the point.
+  Expr narrow(Expr x, int bits) const;
+  /// Converts a weight from its table, except for `wide`.
   Expr getWeight(Expr weight) const;
   /// `a * b + c` on floats, fused if the processor can.
   Expr multiplyAdd(Expr a, Expr b, Expr c) const;
+  /// `round(a * b / 2^15)` on int16.
+  Expr multiplyFixed(Expr a, Expr b) const;
   /// The sum of `sample(k) * weight(k)`, unrolled. One tap is a copy.
   Expr blend(int64_t taps, function_ref<Expr(int64_t)> sample,
              function_ref<Expr(int64_t)> weight) const;
@@ -51,9 +72,6 @@ public:
   }
 
 private:
-  bool isFixed() const { return numbers == Numbers::fixed; }
-  Expr multiplyFixed(Expr a, Expr b) const;
-
   const Machine &machine;
   Mode mode;
   Numbers numbers;
@@ -73,6 +91,16 @@ private:
   Exprs scaled;
   Expr unit;
 };
+
+/// The product of narrow integers in `wide`.
+Expr multiplyWide(Emitter &e, Expr a, Expr b, Scalar wide);
+
+/// Two integers as the halves of one, the first lowest; and back.
+Expr joinHalves(Expr low, Expr high, Scalar whole);
+Exprs splitHalves(Expr whole);
+
+/// Truncates what is known to fit an int16, and says so.
+Expr toWord(Emitter &e, Expr x);
 
 /// `a[0] * b[0] + a[1] * b[1]` in the integer type `wide`, which must hold it.
 Expr addProducts(Emitter &e, ArrayRef<Expr> a, ArrayRef<Expr> b, Scalar wide);

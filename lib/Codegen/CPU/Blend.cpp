@@ -2,194 +2,233 @@
 
 #include "Blend.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-
 using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-/// The most rows that are blended in one pass: if their number is known, and if
-/// it isn't.
-static constexpr int64_t staticChunk = 8;
-static constexpr int64_t dynamicChunk = 4;
+using Indices = ArrayRef<Expr>;
 
-/// The chunks that are added up in float32, before their sum moves to float64.
-static constexpr int64_t chunksPerBlock = 32;
-
-Blend::Blend(const Job &job, const Choices &choices)
-    : m(job.m), e(m.e), arithmetic(choices.arithmetic), source(job.source),
-      horizontal(*choices.horizontal), length(job.layout->getInputLength()),
-      padding(job.layout->getPadding()),
-      slack(getRowSlack(arithmetic.getLanes())) {
-  std::tie(begin, used) = job.layout->getUsedRange(e);
-}
-
-MemRefType Blend::getRowType() const {
-  return MemRefType::get(
-      ShapedType::kDynamic, e.getType(getRowElement()),
-      StridedLayoutAttr::get(e.getContext(), ShapedType::kDynamic, 1));
-}
-
-Blend::Result Blend::getResult(const Buffer &row, bool isResampled) const {
-  Value whole =
-      (row + -padding).slice(length + 2 * padding + slack).getMemRef();
-  return {e.createOrFold<memref::CastOp>(getRowType(), whole), isResampled};
-}
-
-Blend::Result Blend::choose(Expr condition, function_ref<Result()> then,
-                            function_ref<Result()> otherwise) const {
-  if (condition.isConstant())
-    return condition.is(true) ? then() : otherwise();
-  auto unpack = [&](Result result) {
-    return SmallVector<Value>{result.row, e.materialize(result.isResampled)};
-  };
-  SmallVector<Value> chosen = e.choose(
-      condition, {getRowType(), e.getI1Type()}, [&] { return unpack(then()); },
-      [&] { return unpack(otherwise()); });
-  return {chosen[0], e.wrap(chosen[1])};
-}
-
-Expr Blend::getSpareLength(Expr count) const {
-  return select(count > dynamicChunk, length, 0);
-}
-
-Expr Blend::getTotalsLength(Expr count) const {
-  return select(count > dynamicChunk * chunksPerBlock, length, 0);
-}
-
-/// Adds the row to the totals, and leaves them in the row.
-void Blend::addToTotals(Expr isFirst, const Memory &memory) const {
-  RowOp op(e, used);
-  Expr total = select(isFirst, 0.0, op.read(memory.totals + begin, {1})) +
-               op.read(memory.row + begin, {1}).to(F64);
-  op.write(memory.totals + begin, {1}, total);
-  op.write(memory.row + begin, {1}, total);
-  op.finish(std::nullopt);
-}
-
-void Blend::emitChunk(ArrayRef<Tap> taps, const Buffer &addend,
-                      const Buffer &target, bool fused) const {
-  Expr first = fused ? 0 : begin;
-  RowOp op(e, fused ? length + slack : used);
-  Exprs samples;
-  Exprs weights;
-  for (const Tap &tap : taps) {
-    samples.push_back(source.read(op, source.locate(tap.row), first));
-    weights.push_back(arithmetic.getWeight(tap.weight));
+static void listPlaneTaps(Emitter &e, const Layout &layout, Indices plane,
+                          const Scratch &scratch) {
+  Exprs taps;
+  Exprs inputShape;
+  Exprs firsts;
+  for (auto [axis, i] : llvm::zip_equal(layout.outer, plane)) {
+    taps.push_back(axis.getTaps());
+    inputShape.push_back(axis.input);
+    firsts.push_back(axis.getFirst(e, i));
   }
-  bool sumsBytes = arithmetic.blendsBytes() && taps.size() > 2;
-  Expr sum = samples[0];
-  if (sumsBytes)
-    sum = BytesBlend(e, weights).apply(samples);
-  else if (!horizontal.takesBytes())
-    sum = arithmetic.blend(
-        taps.size(), [&](int64_t k) { return arithmetic.widen(samples[k]); },
-        [&](int64_t k) { return weights[k]; });
-  op.write(target + first, {1},
-           addend ? sum + op.read(addend + first, {1}) : sum);
-  int64_t lanes = m.getLanes(sumsBytes ? I8 : getRowElement());
-  op.finish(RowHints{.lanes = source.getLanes(lanes), .fused = fused});
-}
-
-/// The last vector of a row overlaps, so the sums can't be updated in place.
-void Blend::emitChunks(Expr count, NextTap next, const Memory &memory) const {
-  int64_t most = count.isConstant() ? staticChunk : dynamicChunk;
-  // Converting the sums of bytes costs as much as several taps.
-  if (arithmetic.blendsBytes())
-    most *= count.isConstant() ? 3 : 2;
-  Expr chunks = ceilDiv(count, most);
-  int64_t size = count.isConstant() ? ceilDiv(count, chunks).getInt() : most;
-  if (arithmetic.blendsBytes())
-    size += size % 2;
-  e.loop(0, chunks, 1, {0, 0}, [&](Expr chunk, ArrayRef<Expr> state) {
-    Exprs counters(state);
-    SmallVector<Tap, 8> taps;
-    for (int64_t k = 0; k < size; ++k) {
-      // Past the end, the last row repeats with no weight.
-      Expr number = chunk * size + k;
-      Exprs advanced = counters;
-      Tap tap = next(advanced);
-      taps.push_back({tap.row, select((count % size).is(0) | (number < count),
-                                      tap.weight, 0.0)});
-      for (auto [counter, moved] : llvm::zip_equal(counters, advanced))
-        counter = select(number + 1 < count, moved, counter);
+  e.loopOverBox(Exprs(taps.size(), 0), taps, [&](Indices tap) {
+    Exprs sample;
+    Expr weight = 1.0;
+    for (auto [axis, i, first, k] :
+         llvm::zip_equal(layout.outer, plane, firsts, tap)) {
+      sample.push_back(axis.clampSample(first + k));
+      weight = weight * axis.getWeight(e, i, k).to(F64);
     }
-    Expr isLong = (arithmetic.getType() == F32 && memory.totals) &
-                  (chunks > chunksPerBlock);
-    Expr step = select(isLong, chunk % chunksPerBlock, chunk);
-    Expr left = select(isLong, min(chunks - chunk, chunksPerBlock - step),
-                       chunks - chunk) -
-                1;
-    Expr isOdd = (left & 1) == 1;
-    Buffer target = select(isOdd, memory.spare, memory.row);
-    e.when(
-        step > 0,
-        [&] {
-          emitChunk(taps, select(isOdd, memory.row, memory.spare), target);
-        },
-        [&] { emitChunk(taps, {}, target); });
-    e.when(isLong & (left == 0),
-           [&] { addToTotals(chunk < chunksPerBlock, memory); });
-    return counters;
+    Expr entry = linearize(tap, taps);
+    scratch.planes.store(entry, linearize(sample, inputShape) * layout.y.input);
+    scratch.planeWeights.store(entry, weight);
   });
 }
 
-void Blend::emitSparse(ArrayRef<Tap> taps, const Memory &memory) const {
-  auto compute = [&] {
-    Buffer row = memory.allocateRow();
-    emitChunk(taps, {}, row, /*fused=*/true);
-    return row.slice(length + slack);
-  };
-  RowMethod::SparseRow row = {compute, {}, taps.back().weight};
-  if (Buffer bytes = source.getCastBytes(); bytes && taps.size() == 2)
-    for (const Tap &tap : taps)
-      row.bytes.push_back(bytes + tap.row * length);
-  horizontal.emitSparse(row, memory.resampled);
+Blend::Blend(const Job &job, const Choices &choices, const Stack &stack,
+             const ScratchSizes &sizes, const Scratch &scratch, Indices plane)
+    : job(job), e(job.m.e), choices(choices), arithmetic(choices.arithmetic),
+      source(job.source), y(job.layout->y), stack(stack), sizes(sizes),
+      scratch(scratch), sums(job, arithmetic, scratch),
+      planeTaps(arithmetic.isWide() ? 1 : job.layout->getPlaneTaps()),
+      keysAreInputs(choices.blendsLast | y.copied),
+      isOneRow(keysAreInputs & (planeTaps == 1)) {
+  listPlaneTaps(e, *job.layout, plane, scratch);
+  base = scratch.planes.load(0).to(Index);
+  for (auto [number, axis] : llvm::enumerate(job.layout->outer))
+    memberRows =
+        int64_t(number) == job.bundle ? y.input : memberRows * axis.input;
 }
 
-/// One or two rows can often be read where they are.
-Blend::Result Blend::emitFew(int64_t count, NextTap next,
-                             const Memory &memory) const {
-  Exprs counters = {0, 0};
-  SmallVector<Tap, 2> taps;
-  Expr hasSlack = source.isFlat() & (padding == 0);
-  for (int64_t k = 0; k < count; ++k) {
-    taps.push_back(next(counters));
-    hasSlack = hasSlack & source.holds(taps.back().row, length + slack);
-  }
-  auto copy = [&] {
-    emitChunk(taps, {}, memory.row);
-    return getResult(memory.row);
+void Blend::forTaps(Keys keys, function_ref<void(FewTaps)> few,
+                    function_ref<void()> many) const {
+  int64_t taps = getNaturalTaps(job.resample.getMode());
+  auto alongY = [&](Expr key) {
+    Exprs parts = stack.getParts(key);
+    return llvm::map_to_vector<4>(llvm::seq(taps), [&](int64_t k) {
+      return Tap{getBase(keys) + stack.getRow(key, k),
+                 taps == 1 ? 1 : parts[k / choices.yWeights.getTapsPerPart()]};
+    });
   };
-  if (count == 1 && source.getPlainInput() &&
-      (arithmetic.keepsBits() || horizontal.takesBytes()))
-    return choose(
-        hasSlack,
+  auto acrossPlanes = [&] {
+    auto planes = llvm::map_to_vector<4>(llvm::seq(taps), [&](int64_t k) {
+      return Tap{scratch.planes.load(k).to(Index) + keys.member * memberRows,
+                 arithmetic.getWeight(scratch.planeWeights.load(k))};
+    });
+    few([&](Expr key) {
+      return llvm::map_to_vector<4>(
+          planes, [&](Tap tap) { return Tap{tap.row + key, tap.weight}; });
+    });
+  };
+  e.when(
+      stack.hasTables & (planeTaps == 1), [&] { few(alongY); },
+      [&] { e.when(keysAreInputs & (planeTaps == taps), acrossPlanes, many); });
+}
+
+void Blend::emitMany(Expr key, Expr member, const Buffer &target) const {
+  Expr firstY = e.choose(
+      choices.blendsLast, [&] { return key; },
+      [&] { return y.getFirst(e, key); });
+  Expr tapsY = select(choices.blendsLast, 1, y.getTaps());
+  auto next = [&](Exprs &counters) {
+    Expr entry = planeTaps.is(1) ? 0 : counters[0];
+    Expr k = tapsY.is(1) ? 0 : counters[1];
+    Expr row = scratch.planes.load(entry).to(Index) + member * memberRows;
+    Expr weight = e.choose(
+        choices.blendsLast, [] { return 1.0; },
+        [&] { return y.getWeight(e, key, k).to(F64); });
+    Expr wraps = k + 1 == tapsY;
+    counters = {entry + wraps.to(Index), select(wraps, 0, k + 1)};
+    return Tap{row + y.clampSample(firstY + k),
+               planeTaps.is(1) ? weight
+                               : weight * scratch.planeWeights.load(entry)};
+  };
+  sums.emit(planeTaps * tapsY, next, target);
+}
+
+/// All the taps go in one op, since the sums of a vector fit in registers.
+void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
+  const Weights &weights = choices.yWeights;
+  Expr parts = weights.getParts(y.width);
+  Expr first = y.firsts.load(key).to(Index);
+  Expr total = e.loop(0, parts, 1, Expr(0).to(I32), [&](Expr p, Indices sofar) {
+    Expr sum = sofar[0];
+    for (auto [k, weight] :
+         llvm::enumerate(splitHalves(weights.load(key, p)))) {
+      Expr row = firstRow + clamp(first + 2 * p + k, 0, y.input - 1);
+      scratch.tapRows.store(2 * p + k,
+                            source.isFlat() ? source.locate(row).offset : row);
+      sum = sum + weight.to(I32);
+    }
+    return Exprs{sum};
+  })[0];
+  // The sum starts from what centres it, and what rounds it.
+  Expr shift = weights.getShift() - Arithmetic::wideBits;
+  Expr start = (1 << (shift - 1)) - total * 128;
+
+  auto [begin, used] = job.layout->getUsedRange(e);
+  RowOp op(e, used);
+  Expr sum = e.loop(0, parts, 1, start, [&](Expr p, Indices sofar) {
+    Expr next = sofar[0];
+    for (auto [k, weight] :
+         llvm::enumerate(splitHalves(weights.load(key, p)))) {
+      Expr listed = scratch.tapRows.load(2 * p + k).to(Index);
+      Expr sample = source.isFlat()
+                        ? source.read(op, source.locate(0), listed + begin)
+                        : source.read(op, source.locate(listed), begin);
+      next = next + multiplyWide(e, arithmetic.toUnsigned(sample), weight, I32);
+    }
+    return Exprs{next};
+  })[0];
+  op.write(target + begin, {1}, toWord(e, sum >> shift));
+  op.finish(RowHints{source.getLanes(job.m.getLanes(I8))});
+}
+
+RowRun Blend::emit(Keys keys, bool asElements) const {
+  RowRun band = {asElements ? scratch.elements : scratch.rows, sizes.rowPitch};
+  auto forKeys = [&](function_ref<void(Expr, const Buffer &)> body) {
+    e.loop(keys.count, [&](Expr i) { body(keys.first + i, band[i]); });
+  };
+  auto emitFew = [&](FewTaps getTaps) {
+    forKeys([&](Expr key, const Buffer &row) {
+      sums.emitChunk(getTaps(key), {}, row);
+    });
+  };
+  auto emitBlends = [&] {
+    if (arithmetic.isWide())
+      return forKeys([&](Expr key, const Buffer &row) {
+        emitWide(key, getBase(keys), row);
+      });
+    forTaps(keys, emitFew, [&] {
+      if (arithmetic.filters())
+        forKeys([&](Expr key, const Buffer &row) {
+          emitMany(key, keys.member, row);
+        });
+    });
+  };
+
+  Buffer input = source.getPlainInput();
+  Expr first = getBase(keys) + keys.first;
+  Expr isInPlace = false;
+  if (input && (asElements || arithmetic.keepsBits()))
+    isInPlace = (asElements | isOneRow) & (job.layout->getPadding() == 0) &
+                (first + keys.count <=
+                 source.countRowsWith(getRowSlack(input.getType())));
+  e.when(!isInPlace, [&] {
+    e.when(
+        asElements | isOneRow,
         [&] {
-          return getResult(source.getPlainInput() + taps[0].row * length);
+          emitFew([&](Expr key) {
+            return SmallVector<Tap, 4>{{getBase(keys) + key, 1}};
+          });
         },
-        copy);
-  return choose(
-      hasSlack & horizontal.isSparse(),
-      [&] {
-        emitSparse(taps, memory);
-        return getResult(memory.row, /*isResampled=*/true);
-      },
-      copy);
+        emitBlends);
+  });
+  if (isInPlace.is(false))
+    return band;
+  Expr length = job.layout->getInputLength();
+  return {select(isInPlace, input + first * length, band.first),
+          select(isInPlace, length, band.pitch)};
 }
 
-Blend::Result Blend::emit(Expr count, NextTap next,
-                          const Memory &memory) const {
-  auto emitMany = [&] {
-    emitChunks(count, next, memory);
-    return getResult(memory.row);
+Expr Blend::maySkip(Keys keys) const {
+  if (choices.isSparse.is(false))
+    return false;
+  // The last row that any of the keys reads.
+  Expr last = keys.first + keys.count - 1;
+  last = e.choose(
+      keysAreInputs, [&] { return last; },
+      [&] {
+        return stack.hasTables.is(false)
+                   ? stack.inputs
+                   : e.choose(
+                         stack.hasTables & stack.rises,
+                         [&] { return stack.getLastRow(last); },
+                         [&] { return stack.inputs; });
+      });
+  Expr lastPlane =
+      scratch.planes.load(planeTaps - 1).to(Index) + keys.member * memberRows;
+  Expr isFew = isOneRow | keysAreInputs | stack.hasTables;
+  return choices.isSparse & isFew &
+         (lastPlane + last <
+          source.countRowsWith(getRowSlack(arithmetic.getType())));
+}
+
+void Blend::emitSparse(Keys keys, function_ref<Buffer(Expr)> getOutput,
+                       function_ref<Buffer()> allocateRow) const {
+  Expr length = job.layout->getInputLength();
+  auto emitFew = [&](FewTaps getTaps) {
+    e.loop(keys.first, keys.first + keys.count, 1, [&](Expr key) {
+      SmallVector<Tap, 4> taps = getTaps(key);
+      Buffer output = getOutput(key);
+      auto compute = [&] {
+        Buffer row = allocateRow();
+        sums.emitChunk(taps, {}, row, /*fused=*/true);
+        return row.slice(length + getRowSlack(arithmetic.getType()));
+      };
+      RowMethod::SparseRow row = {compute, {}, taps.back().weight};
+      if (Buffer bytes = source.getCastBytes(); bytes && taps.size() == 2)
+        for (const Tap &tap : taps)
+          row.bytes.push_back(bytes + tap.row * length);
+      choices.horizontal->emitSparse(row, output);
+    });
   };
-  // The plan of a method that takes bytes has one tap here.
-  return choose((count == 1) | horizontal.takesBytes(),
-                [&] { return emitFew(1, next, memory); },
-                [&] {
-                  return choose(
-                      arithmetic.isLinear() & (count == 2),
-                      [&] { return emitFew(2, next, memory); }, emitMany);
-                });
+  e.when(
+      isOneRow,
+      [&] {
+        emitFew([&](Expr key) {
+          return SmallVector<Tap, 4>{{getBase(keys) + key, 1}};
+        });
+      },
+      [&] {
+        if (getNaturalTaps(job.resample.getMode()) <= 2)
+          forTaps(keys, emitFew, [] {});
+      });
 }

@@ -3,81 +3,77 @@
 #ifndef RESIZE_LIB_CODEGEN_CPU_BLEND_H
 #define RESIZE_LIB_CODEGEN_CPU_BLEND_H
 
-#include "Choices.h"
+#include "LongBlend.h"
+#include "Stack.h"
 
 namespace mlir::resize {
 
-/// An input row, by number, and its weight.
-struct Tap {
-  Expr row, weight;
+/// Rows that are evenly spaced.
+struct RowRun {
+  Buffer operator[](Expr i) const { return first + i * pitch; }
+
+  Buffer first;
+  Expr pitch;
 };
 
-/// Makes the row that the horizontal pass reads, from a weighted sum of the
-/// source's rows.
+/// Makes the rows that the horizontal pass reads, for one stack of planes. Each
+/// is a weighted sum of the source's rows, and has a key: the number of an
+/// input row if Y is blended last, and that of an output row if not.
 class Blend {
 public:
-  Blend(const Job &job, const Choices &choices);
+  /// Lists the taps over the outer axes, for the planes from `plane` on. With a
+  /// bundle, its own index is zero.
+  Blend(const Job &job, const Choices &choices, const Stack &stack,
+        const ScratchSizes &sizes, const Scratch &scratch,
+        ArrayRef<Expr> plane);
 
-  /// Gives each tap in turn. Its state is two counters, from zero.
-  using NextTap = function_ref<Tap(Exprs &)>;
-
-  struct Memory {
-    /// Where the row goes, and the partial sums and the totals of a long blend,
-    /// if it may be one.
-    Buffer row, spare, totals;
-    /// Where the horizontal pass writes.
-    Buffer resampled;
-    /// Gives a row that nothing else uses.
-    function_ref<Buffer()> allocateRow;
+  struct Keys {
+    Expr first, count, member = 0;
   };
+  /// Rows in the arithmetic's type, or in the source's `asElements`. Those that
+  /// need no work are the source's own, if they have slack. Of any others,
+  /// there may be a band.
+  RowRun emit(Keys keys, bool asElements) const;
 
-  struct Result {
-    /// A memref of `getRowType` for the row, which may be the source's own.
-    Value row;
-    /// Whether it has made the horizontal pass instead, straight from the
-    /// source.
-    Expr isResampled;
-  };
-  Result emit(Expr count, NextTap next, const Memory &memory) const;
-
-  /// The elements that the horizontal pass reads, and a row of them with its
-  /// padding and slack.
-  Scalar getRowElement() const {
-    return horizontal.takesBytes() ? Scalar::I8 : arithmetic.getType();
-  }
-  MemRefType getRowType() const;
-  /// Such a row from its first element.
-  Buffer getRow(Value row) const {
-    return Buffer(e, row, getRowElement()) + padding;
+  /// How many input rows, from the stack's first, the source has; and how many
+  /// of those have slack.
+  Expr countRows() const { return source.getRows() - base; }
+  Expr countRowsWithSlack(Scalar type) const {
+    return source.countRowsWith(getRowSlack(type)) - base;
   }
 
-  /// The elements of `spare` and of `totals` that a blend of up to `count` rows
-  /// needs.
-  Expr getSpareLength(Expr count) const;
-  Expr getTotalsLength(Expr count) const;
+  /// Whether the rows can be resampled straight from the source.
+  Expr maySkip(Keys keys) const;
+  /// Does that, to `getOutput(key)`. `allocateRow` gives a row that nothing
+  /// else uses.
+  void emitSparse(Keys keys, function_ref<Buffer(Expr)> getOutput,
+                  function_ref<Buffer()> allocateRow) const;
 
 private:
-  Result choose(Expr condition, function_ref<Result()> then,
-                function_ref<Result()> otherwise) const;
-  Result getResult(const Buffer &row, bool isResampled = false) const;
-  Result emitFew(int64_t count, NextTap next, const Memory &memory) const;
-  void emitSparse(ArrayRef<Tap> taps, const Memory &memory) const;
-  void emitChunks(Expr count, NextTap next, const Memory &memory) const;
-  void addToTotals(Expr isFirst, const Memory &memory) const;
-  /// Stores the blend of `taps`, plus `addend` if that is given. A `fused` op
-  /// covers all that the horizontal pass may read.
-  void emitChunk(ArrayRef<Tap> taps, const Buffer &addend, const Buffer &target,
-                 bool fused = false) const;
+  using FewTaps = function_ref<SmallVector<Tap, 4>(Expr key)>;
+  /// Calls `few` with the taps of a key, if they are as few as a plain filter
+  /// has, and `many` if not. They are neither if a key is `isOneRow`.
+  void forTaps(Keys keys, function_ref<void(FewTaps)> few,
+               function_ref<void()> many) const;
+  Expr getBase(Keys keys) const { return base + keys.member * memberRows; }
+  void emitMany(Expr key, Expr member, const Buffer &target) const;
+  void emitWide(Expr key, Expr firstRow, const Buffer &target) const;
 
-  const Machine &m;
+  const Job &job;
   Emitter &e;
+  const Choices &choices;
   const Arithmetic &arithmetic;
   const Source &source;
-  const Horizontal &horizontal;
-  /// The length of a row, the part of it that is used, and what may be read
-  /// around it.
-  Expr length, begin, used, padding;
-  int64_t slack;
+  const KernelAxis &y;
+  const Stack &stack;
+  const ScratchSizes &sizes;
+  const Scratch &scratch;
+  LongBlend sums;
+  Expr planeTaps;
+  /// Whether each key is an input row, and whether it has just that one tap.
+  Expr keysAreInputs, isOneRow;
+  /// The first row of the first tap's plane, and the rows between members.
+  Expr base, memberRows = 0;
 };
 
 } // namespace mlir::resize

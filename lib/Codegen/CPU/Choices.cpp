@@ -2,6 +2,8 @@
 
 #include "Choices.h"
 
+#include <cmath>
+
 using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
@@ -11,87 +13,153 @@ Request Request::get(PlanAttr plan) {
           plan.getArithmetic(), plan.getBatch()};
 }
 
-/// A batch may run past the end of a plane, so short planes get small ones. So
-/// do those whose rows may be skipped.
-static int64_t chooseBatch(const KernelAxis &y) {
-  Expr rows = min(y.input, y.output);
-  if (rows.is(1))
+/// A batch that isn't full repeats a row, so few rows get small ones. So do
+/// those that may be skipped.
+static int64_t chooseBatch(const Job &job) {
+  const KernelAxis &y = job.layout->y;
+  if ((job.source.getRows() == 1).is(true))
     return 1;
-  return ((y.output >= y.input) & ((rows % 4 == 0) | (rows >= 32))).is(true)
-             ? 4
-             : 2;
+  bool isPlain = job.source.getPlainInput() && job.sink.getPlainOutput();
+  return isPlain || (y.input <= 2 * y.output).is(true) ? 4 : 2;
 }
 
-Choices::Choices(Job &job, Numbers numbers)
-    : arithmetic(job.m, job.resample, numbers), context(job.m.e.getContext()) {}
+Choices::Choices(const Job &job, Numbers numbers)
+    : arithmetic(job.m, job.resample, numbers),
+      xWeights(job.m, arithmetic, job.layout->x),
+      yWeights(job.m, arithmetic, job.layout->y),
+      context(job.m.e.getContext()) {}
 
-std::unique_ptr<Choices> Choices::make(Job &job, const Request &request) {
-  Location loc = job.resample.getLoc();
+std::unique_ptr<Choices> Choices::make(const Job &job, const Request &request) {
   SmallVector<Numbers> possible =
       Arithmetic::getChoices(job.m.target, job.resample);
   Numbers numbers = request.numbers.value_or(possible.front());
+  // Only floating point has `dot`.
+  if (!request.numbers && request.methods.front() == Method::dot)
+    numbers = possible.back();
   if (!llvm::is_contained(possible, numbers)) {
-    emitError(loc, "the arithmetic can't be ")
+    emitError(job.resample.getLoc(), "the arithmetic can't be ")
         << stringifyNumbers(numbers) << " here; it can be "
         << llvm::join(llvm::map_range(possible, stringifyNumbers), " or ");
     return nullptr;
   }
   std::unique_ptr<Choices> choices(new Choices(job, numbers));
-  job.layOut(choices->arithmetic.getLanes());
-  choices->forced = request.forced;
-  choices->problem.emplace(job.m, choices->arithmetic, *job.layout,
-                           getNaturalTaps(job.resample.getMode()),
-                           request.order != Order::y_first,
-                           job.source.isBytes() && job.sink.readsChannels());
-  Horizontal &horizontal = choices->horizontal.emplace(
-      *choices->problem, request.methods, request.forced,
-      request.batch.value_or(chooseBatch(job.layout->y)));
-  if (!horizontal.getError().empty()) {
-    emitError(loc, horizontal.getError());
+  if (failed(choices->chooseMethod(job, request)))
     return nullptr;
+  if (choices->isSuited.is(false) && request.numbers) {
+    emitError(job.resample.getLoc(),
+              "the arithmetic can't be wide here; that needs at most two "
+              "resampled axes, and weights that 16 bits hold well");
+    return nullptr;
+  }
+  if (choices->isSuited.is(false)) {
+    Request floating = request;
+    floating.numbers = Numbers::floating;
+    return make(job, floating);
   }
   if (failed(choices->chooseOrder(job, request.order)))
     return nullptr;
   return choices;
 }
 
+LogicalResult Choices::chooseMethod(const Job &job, const Request &request) {
+  const Layout &layout = *job.layout;
+  forced = request.forced;
+  problem.emplace(job.m, arithmetic, layout, xWeights,
+                  getNaturalTaps(job.resample.getMode()),
+                  request.order != Order::y_first,
+                  job.source.isBytes() && job.sink.readsChannels());
+  horizontal.emplace(*problem, request.methods, request.forced,
+                     request.batch.value_or(chooseBatch(job)));
+  if (!horizontal->getError().empty())
+    return emitError(job.resample.getLoc(), horizontal->getError());
+  if (!arithmetic.isWide())
+    return success();
+  isSuited = layout.getPlaneTaps() == 1;
+  for (const KernelAxis *axis : {&layout.x, &layout.y})
+    isSuited = isSuited & Weights::suitWide(job.m, arithmetic, *axis);
+  // Pixels of one channel are scalars, where floating point has `dot`.
+  Expr isScalar = horizontal->isChosen(Method::pixels) & (layout.channels == 1);
+  if (!forced && !(isScalar.isConstant() && request.numbers))
+    isSuited = isSuited & !isScalar;
+  return success();
+}
+
 LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   const Layout &layout = *job.layout;
   const KernelAxis &y = layout.y;
   const Costs &costs = job.m.costs;
+  bool isPlain = job.source.getPlainInput() && job.sink.getPlainOutput();
+  Expr planeTaps = layout.getPlaneTaps();
   // The ring has room for the taps of a filter that isn't stretched.
   Expr fitsRing = !y.copied & (y.width == problem->naturalTaps);
+  writesPlainly = bool(job.sink.getPlainOutput()) & !job.sink.isStreaming();
+  Expr mayBeDirect = writesPlainly & horizontal->ask(&RowMethod::finishes);
+  Expr mayBeTogether =
+      (isPlain && problem->naturalTaps <= 2 && !arithmetic.isWide()) &
+      fitsRing & mayBeDirect & (planeTaps == 1) & (layout.getPadding() == 0) &
+      horizontal->ask(&RowMethod::readsElements);
   if (wanted == Order::x_first && fitsRing.is(false))
     return emitError(job.resample.getLoc(),
                      "the order can't be x_first here; that needs an axis "
                      "before the rows that is resampled, and isn't shrunk with "
                      "antialiasing");
+  if (wanted == Order::together && mayBeTogether.is(false))
+    return emitError(
+        job.resample.getLoc(),
+        "the order can't be together here; that needs two "
+        "resampled axes of one or two taps, no fused op, an output "
+        "that fits the cache, and a method that reads the input's type");
 
   auto countVectors = [&](Expr length) {
     return ceilDiv(length, arithmetic.getLanes()).to(F64);
   };
-  bool isPlain = job.source.getPlainInput() && arithmetic.keepsBits();
-  Expr tap = countVectors(layout.getUsedRange(job.m.e).second) *
-             (isPlain ? costs.plainTap : costs.computedTap) *
-             layout.getPlaneTaps().to(F64);
-  Expr ring = countVectors(layout.getOutputLength()) * costs.ringAccess;
+  Expr takesBytes = horizontal->ask(&RowMethod::takesBytes);
+  bool keepsBits = job.source.getPlainInput() && arithmetic.keepsBits();
+  Expr in = countVectors(layout.getUsedRange(job.m.e).second);
+  Expr out = countVectors(layout.getOutputLength());
+  Expr tap =
+      in * (keepsBits ? costs.plainTap : costs.computedTap) * planeTaps.to(F64);
+  Expr isInPlace =
+      (keepsBits | takesBytes) & (planeTaps == 1) & (layout.getPadding() == 0);
   Expr row = horizontal->getCost();
   Expr taps = y.getTaps().to(F64);
   Expr outputs = y.output.to(F64);
   Expr inputs = min(y.input, y.output * y.getTaps()).to(F64);
-  Expr last = inputs * (tap + row) + outputs * ring * (taps + 1.0);
-  Expr first = outputs * (tap * (taps + 1.0) + row + ring * 2.0);
+  Expr ringTap =
+      select(out * taps > costs.nearVectors, costs.farTap, costs.plainTap);
+  Expr last = inputs * (select(isInPlace, 0.0, tap + in * costs.store) + row) +
+              outputs * out * (ringTap * taps + costs.store);
+  Expr first =
+      outputs * (tap * taps + in * costs.store + row +
+                 select(mayBeDirect, 0.0, out * (ringTap + costs.store)));
+  first = select(takesBytes & fitsRing, HUGE_VAL, first);
+  Expr both = outputs * (row * taps - out * (taps - 1.0) * costs.store);
 
-  Expr isWanted = wanted == Order::x_first || horizontal->takesBytes();
-  if (wanted == Order::cheaper)
-    isWanted =
-        isWanted | (arithmetic.filters() ? last <= first : y.output > y.input);
-  blendsLast = fitsRing & isWanted;
-  planeCycles = select(blendsLast, last, first);
-  order = blendsLast.is(false) ? Order::y_first
-          : isWanted.is(true)  ? Order::x_first
-                               : Order::cheaper;
+  Expr isCheapest = both <= min(first, last);
+  isTogether =
+      mayBeTogether &
+      (wanted == Order::cheaper ? isCheapest : Expr(wanted == Order::together));
+  blendsLast = wanted == Order::cheaper ? isTogether | (last <= first)
+                                        : Expr(wanted != Order::y_first);
+  blendsLast = fitsRing & blendsLast;
+  Expr blended = planeTaps * select(blendsLast, 1, y.getTaps());
+  isSparse = (!isPlain && job.source.isFlat() && !arithmetic.isWide()) &
+             horizontal->isSparse() & (layout.getPadding() == 0) &
+             ((blended == 1) | (arithmetic.isLinear() & (blended == 2)));
+  isDirect = mayBeDirect & !isSparse & (isTogether | !blendsLast);
+  planeCycles = select(isTogether, both, select(blendsLast, last, first));
+  order = wanted != Order::cheaper                      ? wanted
+          : blendsLast.is(false)                        ? Order::y_first
+          : isTogether.is(true)                         ? Order::together
+          : blendsLast.is(true) && isTogether.is(false) ? Order::x_first
+                                                        : Order::cheaper;
   return success();
+}
+
+void Choices::pack() {
+  xWeights.pack(true);
+  yWeights.pack(true);
+  horizontal->pack();
 }
 
 PlanAttr Choices::getPlan() const {

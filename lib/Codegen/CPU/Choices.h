@@ -18,28 +18,46 @@ struct Request {
                                  Method::dot,    Method::pixels};
   bool forced = false;
   Order order = Order::cheaper;
-  std::optional<Numbers> numbers;
-  std::optional<int64_t> batch;
+  std::optional<Numbers> numbers = std::nullopt;
+  std::optional<int64_t> batch = std::nullopt;
 };
 
 /// Planning makes these choices as far as the geometry is known. Tiling makes
 /// them again within the plan, which builds the code that makes the rest.
 class Choices {
 public:
-  /// Lays the job out. Fails, with a message, if `request` can't be met.
-  static std::unique_ptr<Choices> make(Job &job, const Request &request);
+  /// The job must be laid out. Fails, with a message, if `request` can't be
+  /// met.
+  static std::unique_ptr<Choices> make(const Job &job, const Request &request);
 
   PlanAttr getPlan() const;
+  /// The most lanes that are stored at once, if it `writesPlainly`.
+  int64_t getOutputLanes() const {
+    return arithmetic.getLanes() * sizeOf(arithmetic.getType()) /
+           sizeOf(arithmetic.getStoredElement());
+  }
+  /// Lays out the tables, for a kernel.
+  void pack();
 
   Arithmetic arithmetic;
+  Weights xWeights, yWeights;
+  /// Whether the arithmetic suits the tables. If not, `floating` takes over.
+  Expr isSuited = true;
   std::optional<Horizontal> horizontal;
-  /// Whether Y is blended after the horizontal pass.
-  Expr blendsLast;
+  /// Whether Y is blended after the horizontal pass, and whether in the same
+  /// op.
+  Expr blendsLast, isTogether;
+  /// Whether rows are stored as they are, with no need of the sink; and whether
+  /// the horizontal pass does that, with no ring.
+  Expr writesPlainly, isDirect;
+  /// Whether it blends the few inputs that it reads, instead of whole rows.
+  Expr isSparse;
   /// Estimated cycles for one plane.
   Expr planeCycles;
 
 private:
-  Choices(Job &job, Numbers numbers);
+  Choices(const Job &job, Numbers numbers);
+  LogicalResult chooseMethod(const Job &job, const Request &request);
   LogicalResult chooseOrder(const Job &job, Order order);
 
   MLIRContext *context;

@@ -11,15 +11,17 @@ struct Costs {
   /// Blending rows: each tap of a vector, if the source is read as it is, and
   /// if it is computed or widened.
   double plainTap, computedTap;
-  /// Each load or store of a vector of the ring.
-  double ringAccess;
+  /// Each tap of a ring whose taps have more vectors than the nearest cache.
+  double farTap, nearVectors;
+  double store;
 
   double copyVector;
-  /// Windows: each vector and each of its taps; then, for each tap, each window
-  /// and each of the groups that it is loaded in.
-  double windowsVector, windowsTap, window, windowGroup;
-  /// Pairs: each vector, and each of its windows.
-  double pairsVector, pairsWindow;
+  /// Loading a window of a whole vector, or of one group; and each shuffle or
+  /// select that picks from those.
+  double wholeWindow, groupWindow, shuffle;
+  /// Windows, besides those: each vector, and each of its taps.
+  double windowsVector, windowsTap;
+  double pairsVector;
   double planesPixel;
   /// Dot: each vector and each of its outputs; then each four taps of those.
   double dotVector, dotOutput, dotQuad;
@@ -35,16 +37,18 @@ struct Costs {
 };
 
 /// Fitted to the workloads on AVX2. The other targets use it too.
-constexpr Costs avx2Costs = {.plainTap = 1,
-                             .computedTap = 2,
-                             .ringAccess = 1,
-                             .copyVector = 2,
-                             .windowsVector = 2,
-                             .windowsTap = 0.5,
-                             .window = 1,
-                             .windowGroup = 0.75,
-                             .pairsVector = 4,
-                             .pairsWindow = 3,
+constexpr Costs avx2Costs = {.plainTap = 0.6,
+                             .computedTap = 1.5,
+                             .farTap = 1.5,
+                             .nearVectors = 256,
+                             .store = 1,
+                             .copyVector = 1.5,
+                             .wholeWindow = 1,
+                             .groupWindow = 0.6,
+                             .shuffle = 0.4,
+                             .windowsVector = 1.2,
+                             .windowsTap = 0.3,
+                             .pairsVector = 2.5,
                              .planesPixel = 2,
                              .dotVector = 6,
                              .dotOutput = 0.5,
@@ -52,7 +56,7 @@ constexpr Costs avx2Costs = {.plainTap = 1,
                              .pixel = 1,
                              .pixelVector = 1,
                              .narrowTap = 1,
-                             .wideTap = 1.5,
+                             .wideTap = 0.5,
                              .sparseScalar = 3.2,
                              .sparseNarrow = 0.8,
                              .sparseWide = 1,

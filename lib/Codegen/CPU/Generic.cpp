@@ -6,6 +6,36 @@
 using namespace mlir;
 using namespace mlir::resize;
 
+/// A table of weights, whose rows may be too short to fill a vector.
+static bool holdsWeights(linalg::GenericOp generic) {
+  return llvm::any_of(generic->getUsers(), [&](Operation *user) {
+    auto op = dyn_cast<ResampleOp>(user);
+    return op && llvm::is_contained(op.getWeights(), generic.getResult(0));
+  });
+}
+
+/// Computes a box of a generic that has no rows. Vectors run along the first
+/// dimension of a list or a table, where it is each lane that finds its reads.
+static void emitElements(const Machine &m, linalg::GenericOp generic,
+                         const RowProgram &program, Buffer target,
+                         ArrayRef<Expr> begin, Exprs box) {
+  Exprs strides = getStrides(Tensor(m.e, generic.getResult(0)).getShape());
+  target = target + View{target, box, strides}.getPosition(begin);
+  bool hasLanes = box.size() == 1 || holdsWeights(generic);
+  auto reorder = [&](ArrayRef<Expr> list) {
+    return hasLanes ? Exprs(llvm::reverse(list)) : Exprs(list);
+  };
+  m.e.when(!hasLanes | (product(box) > 0), [&] {
+    RowOp op(m.e, reorder(box));
+    Exprs index = reorder(op.getIndex());
+    for (auto [i, from] : llvm::zip_equal(index, begin))
+      i = from + i;
+    op.write(target, reorder(strides), program.evaluate(index));
+    op.finish(hasLanes ? std::optional(RowHints{m.getLanes(Scalar::F64)})
+                       : std::nullopt);
+  });
+}
+
 void resize::emitGeneric(const Machine &m, linalg::GenericOp generic,
                          Buffer target, ArrayRef<Expr> begin,
                          ArrayRef<Expr> end, Expr jobBytes) {
@@ -23,15 +53,8 @@ void resize::emitGeneric(const Machine &m, linalg::GenericOp generic,
          !program.flatten(getRowDims(shape, first), nullptr))
     ++first;
 
-  if (first == shape.size()) {
-    RowOp op(e, box);
-    Exprs index;
-    for (auto [from, i] : llvm::zip_equal(begin, op.getIndex()))
-      index.push_back(from + i);
-    op.write(target + linearize(begin, shape), getStrides(shape),
-             program.evaluate(index));
-    return op.finish(std::nullopt);
-  }
+  if (first == shape.size())
+    return emitElements(m, generic, program, target, begin, box);
 
   Expr length = product(ArrayRef(box).drop_front(first));
   auto emitRows = [&](bool streams) {

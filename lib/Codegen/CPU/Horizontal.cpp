@@ -83,12 +83,13 @@ void Horizontal::forChosen(function_ref<bool(const RowMethod &)> mayBeChosen,
   for (const auto &[name, method] : candidates)
     if (mayBeChosen(*method))
       methods[names.emplace_back(int(name))] = method.get();
-  e.specialize(chosen, names, [&](int64_t name) { body(*methods[name]); });
+  if (!names.empty())
+    e.specialize(chosen, names, [&](int64_t name) { body(*methods[name]); });
 }
 
-Expr Horizontal::getBatch() const {
+Expr Horizontal::ask(bool (RowMethod::*question)() const) const {
   return selectChosen(
-      [&](const RowMethod &method) { return method.getBatch(mostRows); });
+      [&](const RowMethod &method) { return (method.*question)(); });
 }
 
 int64_t Horizontal::getLargestBatch() const {
@@ -108,12 +109,11 @@ void Horizontal::pack() {
     method->pack(chosen == int(name));
 }
 
-void Horizontal::emit(function_ref<RowMethod::Row(int64_t)> getRow) const {
-  forChosen([](const RowMethod &) { return true; },
-            [&](const RowMethod &method) {
-              method.emit(llvm::map_to_vector<4>(
-                  llvm::seq(method.getBatch(mostRows)), getRow));
-            });
+void Horizontal::emit(const Batches &rows,
+                      function_ref<bool(const RowMethod &)> eligible) const {
+  forChosen(eligible, [&](const RowMethod &method) {
+    method.emit(rows, method.getBatch(mostRows));
+  });
 }
 
 void Horizontal::emitSparse(const RowMethod::SparseRow &row,

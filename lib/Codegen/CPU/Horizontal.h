@@ -22,22 +22,22 @@ public:
 
   /// Estimated cycles for one row.
   Expr getCost() const { return cost; }
-  Expr getBatch() const;
   int64_t getLargestBatch() const;
   Expr isSparse() const;
 
-  /// The method if it is a constant, as these need it to be; or null.
-  const RowMethod *getOnly() const {
-    return candidates.size() == 1 ? candidates[0].method.get() : nullptr;
-  }
-  bool takesBytes() const { return getOnly() && getOnly()->takesBytes(); }
+  /// What the chosen method answers.
+  Expr ask(bool (RowMethod::*question)() const) const;
+  /// A method that writes planes is a constant.
   Expr getPlanePitch() const {
-    return getOnly() ? getOnly()->getPlanePitch() : 0;
+    return candidates.size() == 1 ? candidates[0].method->getPlanePitch() : 0;
   }
+  Expr isChosen(Method name) const { return chosen == int(name); }
 
   /// Lays out the tables. This comes before the rest.
   void pack();
-  void emit(function_ref<RowMethod::Row(int64_t)> getRow) const;
+  /// Resamples `rows`, by a method that the caller knows to be `eligible`.
+  void emit(const Batches &rows,
+            function_ref<bool(const RowMethod &)> eligible) const;
   /// Only where `isSparse`.
   void emitSparse(const RowMethod::SparseRow &row, const Buffer &output) const;
 

@@ -29,7 +29,7 @@ Job::Job(const Machine &m, Operation *op, Buffer target)
       axes(getKernelAxes(m, resample)), source(m, resample),
       sink(m, withOperandsOnHost(m, epilogue), target) {}
 
-void Job::layOut(int64_t workLanes) {
+void Job::layOut() {
   bool isFlat = source.isFlat() && sink.isFlat();
   Expr rowAxis = chooseRowAxis(axes, isFlat);
   // A reduction needs its axis whole, so rows can't start at it.
@@ -40,5 +40,5 @@ void Job::layOut(int64_t workLanes) {
   if (resample.getMode() == Mode::nearest && isFlat)
     layout->joinTinyRows(m);
   source.setRows(rowAxis, layout->getInputLength());
-  sink.setRows(rowAxis, *layout, workLanes);
+  sink.setRows(rowAxis, *layout);
 }

@@ -15,7 +15,7 @@ struct Job {
   Job(const Machine &m, Operation *op, Buffer target);
 
   /// Finds the rows. The resample's result must not be empty.
-  void layOut(int64_t workLanes);
+  void layOut();
 
   const Machine &m;
   linalg::GenericOp epilogue;

@@ -1,21 +1,56 @@
-//===- Kernel.h - One resample, a row at a time ---------------------------===//
+//===- Kernel.h - One resample, some rows at a time -----------------------===//
 //
 // Each output row is
 //
 //   sink(blend over Y of horizontal(blend over the outer axes of source rows))
 //
 // The horizontally resampled rows live in a small ring, so each is made once.
-// When Y shrinks it is cheaper to blend it first, with the outer axes; the ring
-// then holds output rows. No more than a few rows are ever stored.
+// When Y shrinks it is cheaper to blend it first, with the outer axes. Where no
+// row is worth keeping, the horizontal pass writes the output itself. No more
+// than a band of rows is ever stored.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef RESIZE_LIB_CODEGEN_CPU_KERNEL_H
 #define RESIZE_LIB_CODEGEN_CPU_KERNEL_H
 
-#include "Choices.h"
+#include "Blend.h"
+#include "Tasks.h"
 
 namespace mlir::resize {
+
+/// What the loops over the rows of one stack work with.
+struct StackLoops {
+  /// Calls `body` with the rows of `keys` in the type that the method reads,
+  /// and with a test for the methods that do.
+  void forRows(
+      Blend::Keys keys,
+      function_ref<void(const RowRun &, function_ref<bool(const RowMethod &)>)>
+          body) const;
+
+  /// Calls `body` with the numbers of `size` rows at a time, until all below
+  /// `count` have had a turn. Some may have two.
+  void forBatches(Expr count, int64_t size,
+                  function_ref<void(ArrayRef<Expr>)> body) const;
+
+  /// Each computes the stack's output rows from `begin` up to `end`.
+  void emitThroughRing(Expr begin, Expr end) const;
+  void emitDirectly(Expr begin, Expr end) const;
+
+  Emitter &e;
+  const Job &job;
+  const Choices &choices;
+  const Stack &stack;
+  const ScratchSizes &sizes;
+  const Tasks &tasks;
+  const Scratch &scratch;
+  const Blend &blend;
+  /// The number of the stack's first output row, among all.
+  Expr firstRow;
+  /// Where its rows go, if the kernel `writesPlainly`. A row's last vector may
+  /// reach into those after it.
+  RowRun outputs;
+};
 
 /// Computes the outputs that come from the job's resample, on up to `threads`.
 void emitKernel(const Job &job, Choices &choices, int threads);

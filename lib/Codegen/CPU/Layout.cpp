@@ -141,3 +141,8 @@ Expr Layout::getPlaneTaps() const {
     taps = taps * axis.getTaps();
   return taps;
 }
+
+Expr Layout::getPlanes() const {
+  return product(llvm::map_to_vector(
+      outer, [](const KernelAxis &axis) { return axis.output; }));
+}

@@ -55,6 +55,8 @@ struct Layout {
   /// How many elements before a row may be read with weight zero, and as many
   /// after it. They must be finite.
   Expr getPadding() const;
+  /// The planes of the output.
+  Expr getPlanes() const;
   /// The input planes that an output plane blends.
   Expr getPlaneTaps() const;
 

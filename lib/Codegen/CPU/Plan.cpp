@@ -112,6 +112,7 @@ LogicalResult PlanPass::plan(ResampleOp op, const CPUTarget &target) {
   TrialStorage storage(root);
   Machine machine(storage, target);
   Job job(machine, root, storage.onHost(root->getResult(0)));
+  job.layOut();
   std::unique_ptr<Choices> choices = Choices::make(job, request);
   if (!choices)
     return failure();

@@ -56,11 +56,9 @@ int64_t Sink::getBundle(Expr rowAxis) const {
   return (reduced < rowAxis).is(true) ? reduced : -1;
 }
 
-void Sink::setRows(Expr rowAxis, const Layout &layout, int64_t workLanes) {
+void Sink::setRows(Expr rowAxis, const Layout &layout) {
   length = layout.getOutputLength();
   channels = layout.channels;
-  // Enough lanes to fill a vector of a narrow output.
-  lanes = std::clamp(m.getLanes(target.getType()), workLanes, 4 * workLanes);
   if (style != Flat) {
     outerRank = rowAxis.getInt();
     std::optional<SmallVector<unsigned>> x =
@@ -85,20 +83,29 @@ Exprs Sink::mapIndex(Indices index) const {
   return mapped;
 }
 
-void Sink::forStreaming(function_ref<void(RowHints)> emit) const {
+Buffer Sink::getPlainOutput() const {
+  linalg::GenericOp op = interior;
+  if (style != Flat || reduced >= 0 ||
+      op.getBody()->back().getOperand(0) != getFusedRead(op).getResult())
+    return {};
+  return target + linearize(mapIndex(Exprs(shape.size(), 0)), extents);
+}
+
+void Sink::forStreaming(int64_t lanes,
+                        function_ref<void(RowHints)> emit) const {
+  // A kernel stores a plain output itself, unless that streams.
   e.when(
-      streams, [&] { emit({.lanes = lanes, .streams = true}); },
+      streams | bool(getPlainOutput()),
+      [&] { emit({.lanes = lanes, .streams = true}); },
       [&] { emit({.lanes = lanes}); });
 }
 
-void Sink::emitContiguous(Indices index, Expr offset, RowReader read,
-                          function_ref<void()> prepare) const {
-  forStreaming([&](RowHints hints) {
-    if (prepare)
-      prepare();
+void Sink::emitContiguous(Indices index, Expr offset,
+                          const Reader &reader) const {
+  forStreaming(reader.lanes, [&](RowHints hints) {
     RowOp op(e, length);
     Expr value = program.evaluate(op, index, offset, [&](Indices at) {
-      return read(op, {reduced < 0 ? 0 : at[reduced], 0, 0, 1});
+      return reader.read(op, {reduced < 0 ? 0 : at[reduced], 0, 0, 1});
     });
     op.write(target + (linearize(index, extents) + offset), {1}, value);
     op.finish(hints);
@@ -134,8 +141,8 @@ void Sink::addChannel(RowOp &op, Exprs index, RowReader read) const {
            value);
 }
 
-void Sink::emitChannels(Indices index, RowReader read,
-                        bool channelsApart) const {
+void Sink::emitChannels(Indices index, const Reader &reader) const {
+  auto [read, lanes, channelsApart] = reader;
   Exprs visited(Indices(shape).drop_front(outerRank + 1));
   if (reduced > int64_t(outerRank))
     visited[reduced - outerRank - 1] = 1;
@@ -157,7 +164,7 @@ void Sink::emitChannels(Indices index, RowReader read,
   RowHints hints = {.lanes = style == Elements ? 1 : lanes};
   Expr count = product(visited);
   if (channelsApart)
-    return forStreaming([&](RowHints own) { emitApart(0, width, own); });
+    return forStreaming(lanes, [&](RowHints own) { emitApart(0, width, own); });
   // A few channels share their loads.
   if ((count <= 4).is(true)) {
     RowOp op(e, width);
@@ -172,20 +179,22 @@ void Sink::emitChannels(Indices index, RowReader read,
   });
 }
 
-void Sink::emitRow(Expr number, RowReader read, bool channelsApart,
-                   function_ref<void()> prepare) const {
+void Sink::emitRow(Expr number, Reader reader) const {
+  // Enough lanes to fill a vector of a narrow output.
+  reader.lanes =
+      std::clamp(m.getLanes(target.getType()), reader.lanes, 4 * reader.lanes);
   if (style == Flat)
     return emitContiguous(mapIndex(Exprs(shape.size(), 0)), number * length,
-                          read, prepare);
+                          reader);
   Exprs outer(Indices(shape).take_front(outerRank));
   if (reduced >= 0 && reduced < int64_t(outerRank))
     outer[reduced] = 1;
   Exprs index = delinearize(number, outer);
   index.resize(shape.size(), 0);
   if (style == Rows)
-    emitContiguous(mapIndex(index), 0, read, prepare);
+    emitContiguous(mapIndex(index), 0, reader);
   else
-    emitChannels(index, read, channelsApart);
+    emitChannels(index, reader);
 }
 
 void Sink::emitBorder() const {

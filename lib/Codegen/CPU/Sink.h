@@ -27,7 +27,7 @@ public:
 
   /// Rows are the axes from `rowAxis` on. Only a flat sink can take one that
   /// isn't constant.
-  void setRows(Expr rowAxis, const Layout &layout, int64_t workLanes);
+  void setRows(Expr rowAxis, const Layout &layout);
   bool reducesOver(Expr axis) const { return axis.is(reduced); }
   /// The axis before `rowAxis` that the generic reduces over, or -1.
   int64_t getBundle(Expr rowAxis) const;
@@ -36,18 +36,20 @@ public:
   const Buffer &getTarget() const { return target; }
   /// Whether it reads one channel at a time.
   bool readsChannels() const { return style == Channels; }
-  /// Whether it reads each row in order, by whole vectors but for a known end.
-  bool readsWholeVectors() const {
-    return style <= Rows && reduced < 0 && length.isConstant() &&
-           (streams.is(false) ||
-            (length * sizeOf(target.getType()) % 16).is(0));
-  }
+  /// Where the rows go, if they lie one after another and the generic does
+  /// nothing to them.
+  Buffer getPlainOutput() const;
 
-  /// Computes the outputs of one row, numbered in row-major order. With
-  /// `channelsApart`, it is no cheaper to read a pixel's channels together.
-  /// If it `readsWholeVectors`, `prepare` builds the op just before its own.
-  void emitRow(Expr number, RowReader read, bool channelsApart,
-               function_ref<void()> prepare = nullptr) const;
+  /// How the kernel gives a row.
+  struct Reader {
+    RowReader read;
+    /// The lanes in a vector of what that reads.
+    int64_t lanes;
+    /// Whether it is no cheaper to read a pixel's channels together.
+    bool channelsApart;
+  };
+  /// Computes the outputs of one row, numbered in row-major order.
+  void emitRow(Expr number, Reader reader) const;
 
   /// Computes the outputs that don't come from the resample, such as padding.
   void emitBorder() const;
@@ -69,14 +71,13 @@ private:
   bool tryContiguous(size_t first, Storage *storage);
   /// The generic's index for an index of the resample.
   Exprs mapIndex(ArrayRef<Expr> index) const;
-  void emitContiguous(ArrayRef<Expr> index, Expr offset, RowReader read,
-                      function_ref<void()> prepare) const;
-  void emitChannels(ArrayRef<Expr> index, RowReader read,
-                    bool channelsApart) const;
+  void emitContiguous(ArrayRef<Expr> index, Expr offset,
+                      const Reader &reader) const;
+  void emitChannels(ArrayRef<Expr> index, const Reader &reader) const;
   /// Adds to `op` the outputs of one channel, from the pixel at `index` on.
   void addChannel(RowOp &op, Exprs index, RowReader read) const;
   /// Calls `emit` with the hints for streamed rows, and for the others.
-  void forStreaming(function_ref<void(RowHints)> emit) const;
+  void forStreaming(int64_t lanes, function_ref<void(RowHints)> emit) const;
 
   const Machine &m;
   Emitter &e;
@@ -93,7 +94,6 @@ private:
   Style style = Elements;
   size_t outerRank = 0;
   Expr length, channels, jobBytes, streams = false;
-  int64_t lanes = 1;
 };
 
 } // namespace mlir::resize

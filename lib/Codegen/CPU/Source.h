@@ -43,10 +43,10 @@ public:
   Buffer getCastBytes() const {
     return flat ? program.getCastBytes() : Buffer();
   }
-  /// Whether `count` elements from the start of the row are in a flat source.
-  Expr holds(Expr number, Expr count) const {
-    Expr size = product(shape);
-    return (count > size).is(true) ? false : number * length + count <= size;
+  Expr getRows() const { return product(shape) / length; }
+  /// How many rows of a flat source have `slack` more elements after them.
+  Expr countRowsWith(int64_t slack) const {
+    return max(product(shape) - slack, 0) / length;
   }
 
 private:

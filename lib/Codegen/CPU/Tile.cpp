@@ -30,6 +30,7 @@ public:
 private:
   void computeOnHost(Operation *op, Buffer target) override;
   void computeResample(Operation *op, Buffer target);
+  void emitPlanned(const Job &job, const Request &request);
 
   Machine machine;
   int threads;
@@ -54,17 +55,25 @@ void CPUScheduler::computeOnHost(Operation *op, Buffer target) {
   emitGeneric(machine, generic, target, Exprs(shape.size(), 0), shape);
 }
 
+void CPUScheduler::emitPlanned(const Job &job, const Request &request) {
+  std::unique_ptr<Choices> choices = Choices::make(job, request);
+  if (!choices) {
+    failed = true;
+    return;
+  }
+  e.when(
+      choices->isSuited, [&] { emitKernel(job, *choices, threads); },
+      [&] { emitPlanned(job, {.numbers = Numbers::floating}); });
+}
+
 void CPUScheduler::computeResample(Operation *op, Buffer target) {
   Job job(machine, op, target);
   e.when(Tensor(e, job.resample.getResult()).size() > 0, [&] {
     auto plan = job.resample->getAttrOfType<PlanAttr>(planAttrName);
     if (!plan)
       return fail(job.resample, "this resample has no plan; run --resize-plan");
-    if (std::unique_ptr<Choices> choices =
-            Choices::make(job, Request::get(plan)))
-      emitKernel(job, *choices, threads);
-    else
-      failed = true;
+    job.layOut();
+    emitPlanned(job, Request::get(plan));
   });
   job.sink.emitBorder();
 }

@@ -34,12 +34,16 @@ static constexpr Intrinsics bytePairs = {
 static constexpr Intrinsics wordPairs = {1, "", "llvm.x86.sse2.pmadd.wd",
                                          "llvm.x86.avx2.pmadd.wd",
                                          "llvm.x86.avx512.pmaddw.d.512"};
+static constexpr Intrinsics wordPacks = {1, "", "llvm.x86.sse2.packssdw.128",
+                                         "llvm.x86.avx2.packssdw",
+                                         "llvm.x86.avx512.packssdw.512"};
 
-static Expr callIntrinsic(Emitter &e, StringRef name, Scalar result, Expr a,
-                          Expr b) {
+static Expr callIntrinsic(Emitter &e, const Twine &name, Scalar result,
+                          ArrayRef<Expr> operands) {
+  int64_t bytes = operands[0].getLanes() * sizeOf(operands[0].getType());
   auto op = e.create<LLVM::CallIntrinsicOp>(
-      e.getType(result, a.getLanes() * sizeOf(a.getType()) / sizeOf(result)),
-      e.getStringAttr(name), ValueRange({a.getValue(), b.getValue()}));
+      e.getType(result, bytes / sizeOf(result)), e.getStringAttr(name),
+      e.materialize(operands));
   return {e, op.getResult(0), result};
 }
 
@@ -66,9 +70,9 @@ static LogicalResult applyByRegister(Operation *op, const CPUTarget &target,
                                    : names.avx512;
   Exprs parts;
   for (int64_t first = 0; first < a.getLanes(); first += bytes / size) {
-    Expr left = sliceLanes(a, first, bytes / size);
-    parts.push_back(callIntrinsic(e, name, result.getType(), left,
-                                  sliceLanes(b, first, bytes / size)));
+    parts.push_back(callIntrinsic(e, name, result.getType(),
+                                  {sliceLanes(a, first, bytes / size),
+                                   sliceLanes(b, first, bytes / size)}));
   }
   result = sliceLanes(concatLanes(e, parts), 0, result.getLanes());
   // LLVM merges a known shuffle with its neighbours, for the worse on AVX2.
@@ -80,25 +84,54 @@ static LogicalResult applyByRegister(Operation *op, const CPUTarget &target,
 }
 
 static void lowerPermute(PermuteOp op, const CPUTarget &target) {
+  // The intrinsics' names for lanes of 1, 2, 4 and 8 bytes.
+  static constexpr StringLiteral ofOne[] = {"qi", "hi", "si", "di"};
+  static constexpr StringLiteral ofTwo[] = {"qi", "hi", "d", "q"};
   Emitter e(op);
-  Expr table = e.wrap(op.getLhs());
-  Expr control = e.wrap(op.getRhs());
-  int64_t lanes = table.getLanes();
-  if (target.getRegisterBytes() == 64) {
-    StringRef name = lanes == 32   ? "llvm.x86.avx512.permvar.hi.512"
-                     : lanes == 16 ? "llvm.x86.avx512.permvar.si.512"
-                                   : "llvm.x86.avx512.permvar.di.512";
-    return replaceWith(op,
-                       callIntrinsic(e, name, table.getType(), table, control));
+  Exprs tables = e.wrapAll(op.getTables());
+  Expr control = e.wrap(op.getControl());
+  Scalar type = control.getType();
+  if (target.getRegisterBytes() == 64 &&
+      (type != I8 || target.has("avx512vbmi"))) {
+    unsigned size = llvm::Log2_64(sizeOf(type));
+    return replaceWith(
+        op, tables.size() == 1
+                ? callIntrinsic(
+                      e, "llvm.x86.avx512.permvar." + ofOne[size] + ".512",
+                      type, {tables[0], control})
+                : callIntrinsic(
+                      e, "llvm.x86.avx512.vpermi2var." + ofTwo[size] + ".512",
+                      type, {tables[0], control, tables[1]}));
   }
   // The same, slowly, so that AVX-512's schedules can be tested anywhere.
-  Exprs picked;
-  for (int64_t lane = 0; lane < lanes; ++lane) {
-    Expr index = (sliceLanes(control, lane, 1) & (lanes - 1)).to(Index);
-    picked.push_back(e.wrap(e.create<vector::ExtractOp>(
-        table.getValue(), OpFoldResult(index.getValue()))));
-  }
-  replaceWith(op, concatLanes(e, picked));
+  Expr table = concatLanes(e, tables);
+  int64_t lanes = control.getLanes();
+  Expr picks = control & (table.getLanes() - 1);
+  replaceWith(op,
+              e.loop(0, lanes, 1, control, [&](Expr i, ArrayRef<Expr> picked) {
+                auto at = [&](Expr vector, Expr lane) -> Value {
+                  return e.create<vector::ExtractOp>(
+                      vector.getValue(), OpFoldResult(lane.getValue()));
+                };
+                Value one = at(table, e.wrap(at(picks, i)).to(Index));
+                return Exprs{e.wrap(e.create<vector::InsertOp>(
+                    one, picked[0].getValue(), OpFoldResult(i.getValue())))};
+              })[0]);
+}
+
+/// LLVM makes NEON's widening multiplies and pairwise addition of this.
+static void expandPairs(MultiplyPairsOp op) {
+  Emitter e(op);
+  Expr left = e.wrap(op.getLhs()).to(I32);
+  Expr products = left * e.wrap(op.getRhs()).to(I32);
+  auto pick = [&](int64_t first) {
+    SmallVector<int64_t> mask;
+    for (int64_t lane = first; lane < products.getLanes(); lane += 2)
+      mask.push_back(lane);
+    return shuffleLanes(products, products, mask);
+  };
+  Expr even = pick(0);
+  replaceWith(op, even + pick(1));
 }
 
 static void lowerFence(FenceOp op, const CPUTarget &target) {
@@ -136,11 +169,14 @@ LogicalResult resize::lowerInstructions(ModuleOp module,
       return applyByRegister(op, target, byteShuffles);
     if (isa<MultiplyFixedOp>(op))
       return applyByRegister(op, target, fixedProducts);
-    if (auto pairs = dyn_cast<MultiplyPairsOp>(op))
-      return applyByRegister(op, target,
-                             getScalar(pairs.getType()) == I16 ? bytePairs
-                                                               : wordPairs);
-    if (auto permute = dyn_cast<PermuteOp>(op))
+    if (isa<PackOp>(op))
+      return applyByRegister(op, target, wordPacks);
+    if (auto pairs = dyn_cast<MultiplyPairsOp>(op)) {
+      bool onBytes = getScalar(pairs.getType()) == I16;
+      if (onBytes || target.isX86())
+        return applyByRegister(op, target, onBytes ? bytePairs : wordPairs);
+      expandPairs(pairs);
+    } else if (auto permute = dyn_cast<PermuteOp>(op))
       lowerPermute(permute, target);
     else if (auto fence = dyn_cast<FenceOp>(op))
       lowerFence(fence, target);

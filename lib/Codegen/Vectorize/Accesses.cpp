@@ -85,21 +85,8 @@ Expr Evaluation::readRun(const Buffer &first, int64_t count) {
   std::optional<unsigned> result = model.getFusedResult(first);
   if (!result)
     return first.load(0, count);
-  const RowModel &producer = *model.producer;
-  Expr position = first.getOffset();
-  if (producer.extents.size() == 1)
-    return Evaluation(producer, position, count).getResult(*result);
-
-  // The end of a row may lie across the producer's vectors.
-  int64_t width = producer.hints.lanes;
-  int64_t skip = position.isConstant() ? position.getInt() % width : 0;
-  Exprs vectors;
-  for (int64_t i = 0; i * width < skip + count; ++i)
-    vectors.push_back(
-        Evaluation(producer, {(position >> llvm::Log2_64(width)) + i, 0}, width)
-            .getResult(*result));
-  vectors.resize(llvm::PowerOf2Ceil(vectors.size()), Expr(vectors[0]));
-  return sliceLanes(concatLanes(e, vectors), skip, count);
+  return Evaluation(*model.producer, first.getOffset(), count)
+      .getResult(*result);
 }
 
 /// The elements at `offsets`, or one scalar if those are all the same.

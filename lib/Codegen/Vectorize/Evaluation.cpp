@@ -1,6 +1,7 @@
 //===- Evaluation.cpp - The body of a generic, for one vector -------------===//
 
 #include "Evaluation.h"
+#include "Idioms.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -139,6 +140,8 @@ void Evaluation::buildRegionOp(Operation *op) {
 Expr Evaluation::getInterleaved(ArrayRef<Value> parts) {
   if (parts.size() == 1)
     return getVector(parts[0]);
+  if (Value whole = getJoinedHalves(parts))
+    return bitcastLanes(getVector(whole), *getScalar(parts[0].getType()));
   if (std::optional<Expr> products = buildPairProducts(*this, parts))
     return *products;
   if (std::optional<Expr> loaded = readInterleaved(parts))

@@ -28,6 +28,9 @@ public:
     return getVector(model.generic.getBody()->back().getOperand(number));
   }
   void setVector(Value value, Expr vector) { known.vectors[value] = vector; }
+  void setUniform(Value value, Value scalar) {
+    known.scalars[{value, 0}] = scalar;
+  }
   /// Loads the arguments that are the same all along the row.
   void loadUniformInputs();
   /// Takes them from an evaluation of the same row that has done only that.
@@ -84,12 +87,6 @@ private:
   /// If set, reads each input that varies, given its first element.
   function_ref<Expr(const Buffer &)> readInput;
 };
-
-/// The vector of `value` in few instructions, if the target has some for it.
-std::optional<Expr> buildIdiom(Evaluation &evaluation, Value value);
-/// The same for sums of two products, side by side.
-std::optional<Expr> buildPairProducts(Evaluation &evaluation,
-                                      ArrayRef<Value> parts);
 
 } // namespace mlir::resize
 

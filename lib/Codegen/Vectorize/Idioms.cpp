@@ -1,6 +1,6 @@
-//===- Idioms.cpp - Integer arithmetic that is one instruction ------------===//
+//===- Idioms.cpp - Integer arithmetic that is few instructions -----------===//
 
-#include "Evaluation.h"
+#include "Idioms.h"
 
 #include "resize/Dialect/ResizeOps.h"
 
@@ -17,12 +17,8 @@ static Value getNarrow(Value value, unsigned bits) {
   return op && op.getIn().getType().isInteger(bits) ? op.getIn() : Value();
 }
 
-using Factors = std::pair<Value, Value>;
-
-/// The narrow factors of a product. The second is signed, and the first is too
-/// unless it is a byte.
-static std::optional<Factors> matchProduct(Value value, unsigned leftBits,
-                                           unsigned rightBits) {
+std::optional<Factors> resize::matchProduct(Value value, unsigned leftBits,
+                                            unsigned rightBits) {
   auto product = value.getDefiningOp<arith::MulIOp>();
   if (!product)
     return std::nullopt;
@@ -41,7 +37,18 @@ static Value matchWithConstant(Value value, int64_t constant) {
                                                             : Value();
 }
 
-static Expr multiplyPairs(Emitter &e, Expr a, Expr b) {
+Value resize::getJoinedHalves(ArrayRef<Value> parts) {
+  auto low = parts[0].getDefiningOp<arith::TruncIOp>();
+  auto high = parts.back().getDefiningOp<arith::TruncIOp>();
+  if (parts.size() != 2 || !low || !high)
+    return nullptr;
+  unsigned bits = low.getType().getIntOrFloatBitWidth();
+  Value whole = matchWithConstant<arith::ShRSIOp>(high.getIn(), bits);
+  return whole == low.getIn() && whole.getType().isInteger(2 * bits) ? whole
+                                                                     : Value();
+}
+
+Expr resize::multiplyPairs(Emitter &e, Expr a, Expr b) {
   Type wide = e.getType(a.getType() == I16 ? I32 : I16, a.getLanes() / 2);
   return e.wrap(e.create<MultiplyPairsOp>(wide, a.getValue(), b.getValue()));
 }
@@ -71,9 +78,8 @@ static std::optional<Expr> buildFixedProduct(Evaluation &evaluation,
 std::optional<Expr> resize::buildPairProducts(Evaluation &evaluation,
                                               ArrayRef<Value> parts) {
   Type type = parts[0].getType();
-  int level = evaluation.model.target.level;
-  if (!(type.isInteger(16) && level >= 2) &&
-      !(type.isInteger(32) && level >= 1))
+  if (!type.isInteger(32) &&
+      !(type.isInteger(16) && evaluation.model.target.level >= 2))
     return std::nullopt;
   unsigned bits = type.getIntOrFloatBitWidth() / 2;
   SmallVector<Value> left;
@@ -92,64 +98,6 @@ std::optional<Expr> resize::buildPairProducts(Evaluation &evaluation,
   }
   Expr samples = evaluation.getInterleaved(left);
   return multiplyPairs(evaluation.e, samples, evaluation.getInterleaved(right));
-}
-
-/// Interleaves the low or the high halves of each 16 bytes of `a` and `b`.
-static Expr interleaveHalves(Expr a, Expr b, int64_t half) {
-  SmallVector<int64_t> pattern;
-  for (int64_t i = 8 * half; i < 8 * half + 8; ++i)
-    pattern.append({i, i + 16});
-  return shuffleGroups(a, b, pattern);
-}
-
-/// A sum in int32 of bytes times int16 weights that are the same in each lane.
-/// Two terms take one multiply, and lanes stay in their 16 bytes until the end.
-static std::optional<Expr> buildSumOfBytes(Evaluation &evaluation,
-                                           Value value) {
-  int64_t lanes = evaluation.lanes;
-  if (!value.getType().isInteger(32) || !value.getDefiningOp<arith::AddIOp>() ||
-      lanes < 16 || !evaluation.model.target.isX86())
-    return std::nullopt;
-  SmallVector<Factors> terms;
-  while (value) {
-    auto sum = value.getDefiningOp<arith::AddIOp>();
-    std::optional<Factors> term =
-        matchProduct(sum ? sum.getRhs() : value, 8, 16);
-    if (!term || evaluation.model.varies(term->second))
-      return std::nullopt;
-    terms.insert(terms.begin(), *term);
-    value = sum ? sum.getLhs() : Value();
-  }
-
-  Emitter &e = evaluation.e;
-  Expr zero = splat(e, Expr(0).to(I8), lanes);
-  auto getSample = [&](size_t k) {
-    return k < terms.size() ? evaluation.getVector(terms[k].first) : zero;
-  };
-  auto getWeight = [&](size_t k) {
-    Expr weight =
-        k < terms.size() ? e.wrap(evaluation.getLane(terms[k].second, 0)) : 0;
-    return weight.to(U16).to(I32);
-  };
-  Exprs sums(4, 0);
-  for (size_t k = 0; k < terms.size(); k += 2) {
-    Expr first = getWeight(k);
-    Expr weights = bitcastLanes(
-        splat(e, first | (getWeight(k + 1) << 16), lanes / 4), I16);
-    Expr sample = getSample(k);
-    for (auto [quarter, sum] : llvm::enumerate(sums)) {
-      Expr bytes = interleaveHalves(sample, getSample(k + 1), quarter / 2);
-      Expr words =
-          bitcastLanes(interleaveHalves(bytes, zero, quarter % 2), I16);
-      sum = sum + multiplyPairs(e, words, weights);
-    }
-  }
-  // Each sum has four lanes from each 16 bytes.
-  SmallVector<int64_t> order;
-  for (int64_t lane = 0; lane < lanes; ++lane)
-    order.push_back(lane % 16 / 4 * (lanes / 4) + lane / 16 * 4 + lane % 4);
-  Expr all = concatLanes(e, sums);
-  return shuffleLanes(all, all, order);
 }
 
 std::optional<Expr> resize::buildIdiom(Evaluation &evaluation, Value value) {

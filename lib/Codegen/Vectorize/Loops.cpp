@@ -3,15 +3,22 @@
 #include "Loops.h"
 #include "Evaluation.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
 using namespace mlir;
 using namespace mlir::resize;
 
 /// Builds the elements from a position along the row, in some number of lanes.
 using VectorBody = function_ref<void(Expr, int64_t, Buffer::StoreHints)>;
 
+/// The most ops in a body that is copied for each width of a short row.
+static constexpr size_t smallBody = 40;
+
 /// The last vector overlaps the one before it, and short rows get fewer lanes.
-static void coverExactly(Emitter &e, Expr length, int64_t lanes,
+static void coverExactly(const RowModel &model, int64_t lanes,
                          VectorBody body) {
+  Emitter &e = model.e;
+  Expr length = model.extents.back();
   if (length.isConstant()) {
     if (length.getInt() <= 0)
       return;
@@ -25,25 +32,43 @@ static void coverExactly(Emitter &e, Expr length, int64_t lanes,
   }
   if (lanes == 1)
     return e.loop(length, [&](Expr i) { body(i, 1, {}); });
+  Block *scalars = model.generic.getBody();
+  bool halves = lanes >= 8 && scalars->getOperations().size() <= smallBody &&
+                scalars->getOps<scf::ForOp>().empty();
+  int64_t fewer = halves ? lanes / 2 : lanes >= 16 ? lanes / 4 : 1;
   e.when(
       length >= lanes,
       [&] {
+        // The loop then has nothing but its own vectors to count.
         Expr last = length - lanes;
+        if (halves) {
+          e.loop(0, last, lanes, [&](Expr i) { body(i, lanes, {}); });
+          return body(last, lanes, {});
+        }
         e.loop(0, length, lanes,
                [&](Expr i) { body(min(i, last), lanes, {}); });
       },
-      [&] { coverExactly(e, length, lanes >= 16 ? lanes / 4 : 1, body); });
+      [&] { coverExactly(model, fewer, body); });
 }
 
-static void coverWithOverrun(Emitter &e, Expr length, int64_t lanes,
-                             VectorBody body) {
+static void coverWithOverrun(const RowModel &model, VectorBody body) {
+  Emitter &e = model.e;
+  Expr length = model.extents.back();
+  int64_t lanes = model.hints.lanes;
   Expr bound = length;
   if (!length.isConstant())
     if (auto op = length.getValue().getDefiningOp<arith::MinSIOp>())
       bound = e.wrap(op.getRhs());
-  if (bound.is(lanes))
+  if ((bound <= lanes).is(true))
     return body(0, lanes, {});
-  e.loop(0, length, lanes, [&](Expr i) { body(i, lanes, {}); });
+  if (model.getNumOutputs() == 1 || model.laneDim > 0 || (length % lanes).is(0))
+    return e.loop(0, length, lanes, [&](Expr i) { body(i, lanes, {}); });
+  // The last vector comes first, as it may reach into the next output.
+  Expr last = (length - 1) & -lanes;
+  e.loop(0, length, lanes, last, [&](Expr i, ArrayRef<Expr> position) {
+    body(position[0], lanes, {});
+    return Exprs{i};
+  });
 }
 
 /// Every store of a row streams, and none overlaps, so that the processor can
@@ -56,31 +81,34 @@ static void coverStreaming(const RowModel &model, VectorBody body) {
   int64_t lanes = model.hints.lanes;
   int64_t size = sizeOf(row.getType());
   int64_t small = alignment / size;
-  auto stream = [&](Expr position, int64_t count) {
-    // There is no such store of less than a word.
-    body(position, count, {count > 1 ? alignment : 0, count * size >= 4});
-  };
+  int64_t aligned = std::min(lanes * size, model.target.getRegisterBytes());
   auto cover = [&](Expr begin, Expr end, int64_t count) {
-    e.loop(begin, end, count, [&](Expr position) { stream(position, count); });
+    // There is no such store of less than a word.
+    Buffer::StoreHints hints = {std::min(count * size, aligned),
+                                count * size >= 4};
+    e.loop(begin, end, count, [&](Expr i) { body(i, count, hints); });
   };
-  auto coverFrom = [&](Expr head) {
-    Expr wide = head + ((length - head) & -lanes);
+  auto getHead = [&](int64_t bytes) {
+    return (-row.getAddress() & (bytes - 1)) / size;
+  };
+  auto coverFrom = [&](Expr head, bool hasTail) {
     Expr tail = head + ((length - head) & -small);
+    Expr first = min(max(getHead(aligned), head), tail);
+    Expr last = first + ((tail - first) & -lanes);
     cover(0, head, 1);
-    cover(head, wide, lanes);
-    if (wide.isConstant())
-      for (int64_t i = wide.getInt(); i < tail.getInt(); i += small)
-        stream(i, small);
-    else if (small < lanes)
-      cover(wide, tail, small);
-    cover(tail, length, 1);
+    if (aligned > alignment)
+      cover(head, first, small);
+    cover(first, last, lanes);
+    if (small < lanes)
+      cover(last, tail, small);
+    if (hasTail)
+      cover(tail, length, 1);
   };
-  Expr gap = -row.getAddress() & (alignment - 1);
   if (!model.isEven())
-    return coverFrom(min(gap / size, length));
+    return coverFrom(min(getHead(alignment), length), true);
   e.when(
-      gap == 0, [&] { coverFrom(0); },
-      [&] { coverExactly(e, length, lanes, body); });
+      getHead(alignment) == 0, [&] { coverFrom(0, false); },
+      [&] { coverExactly(model, lanes, body); });
 }
 
 static bool canStream(const RowModel &model) {
@@ -115,9 +143,9 @@ bool resize::emitParallelLoops(const RowModel &model) {
     if (streams)
       coverStreaming(model, body);
     else if (hints.overrun)
-      coverWithOverrun(e, model.extents.back(), hints.lanes, body);
+      coverWithOverrun(model, body);
     else
-      coverExactly(e, model.extents.back(), hints.lanes, body);
+      coverExactly(model, hints.lanes, body);
   };
   if (model.laneDim == 0) {
     emitRow({});

@@ -62,7 +62,9 @@ bool RowModel::hasVectorMap(AffineMap map) const {
       return false;
     if (dim.getPosition() > laneDim)
       return divisor.getValue() <= reductionLanes;
-    return dim.getPosition() < laneDim || extents[laneDim].is(hints.lanes);
+    // With overrun, each vector starts at a multiple of its lanes.
+    return dim.getPosition() < laneDim || extents[laneDim].is(hints.lanes) ||
+           (hints.overrun && divisor.getValue() <= hints.lanes);
   });
 }
 
@@ -203,20 +205,6 @@ static bool isPrivateTo(Value memref, GenericOp writer, GenericOp reader,
   });
 }
 
-/// A producer on [vectors, lanes] gives only whole vectors, or known parts.
-bool RowModel::readsByVectors(const RowModel &candidate) const {
-  if (!candidate.extents[1].is(candidate.hints.lanes) || extents.size() != 1 ||
-      !extents[0].isConstant() || hints.lanes < candidate.hints.lanes ||
-      hints.overrun || (hints.streams && !isEven()))
-    return false;
-  auto isFused = [&](const Buffer &buffer) { return getFusedResult(buffer); };
-  return llvm::none_of(llvm::make_second_range(memory), isFused) &&
-         llvm::all_of(operands, [&](const Operand &operand) {
-           return !isFused(operand.buffer) ||
-                  (operand.map.isIdentity() && operand.strides[0].is(1));
-         });
-}
-
 const RowModel::Operand *RowModel::getOperand(Value value) const {
   auto argument = dyn_cast<BlockArgument>(value);
   if (!argument || argument.getOwner() != generic.getBody())
@@ -246,7 +234,7 @@ bool RowModel::followsProducer() const {
 }
 
 bool RowModel::fuse(const RowModel &candidate) {
-  if (candidate.reduces || candidate.producer || candidate.extents.size() > 2)
+  if (candidate.reduces || candidate.producer || candidate.extents.size() > 1)
     return false;
   for (unsigned i = 0; i < candidate.getNumOutputs(); ++i) {
     const Operand &output = candidate.getOutput(i);
@@ -259,8 +247,7 @@ bool RowModel::fuse(const RowModel &candidate) {
       return false;
   }
   producer = &candidate;
-  if (!followsProducer() || !classify() ||
-      (candidate.extents.size() == 2 && !readsByVectors(candidate))) {
+  if (!followsProducer() || !classify()) {
     producer = nullptr;
     classify();
     return false;

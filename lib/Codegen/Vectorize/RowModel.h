@@ -90,7 +90,6 @@ private:
   bool classify(Operation *op);
   SmallVector<Buffer> getInputBuffers() const;
   bool followsProducer() const;
-  bool readsByVectors(const RowModel &candidate) const;
 
   DenseSet<Value> varying;
 };

@@ -129,39 +129,48 @@ std::optional<Expr> Evaluation::permuteWindow(ArrayRef<memref::LoadOp> loads) {
   Scalar bits = integerOfSize(size);
   SmallVector<Value> offsets;
   for (memref::LoadOp load : loads) {
-    auto widened = load.getIndices()[0].getDefiningOp<arith::IndexCastOp>();
-    if (model.getWindow(load) != window || !widened ||
-        widened.getIn().getType() != e.getType(bits))
+    Operation *widened = load.getIndices()[0].getDefiningOp();
+    if (model.getWindow(load) != window ||
+        !isa_and_nonnull<arith::IndexCastOp, arith::IndexCastUIOp>(widened) ||
+        widened->getOperand(0).getType() != e.getType(bits))
       return std::nullopt;
-    offsets.push_back(widened.getIn());
+    offsets.push_back(widened->getOperand(0));
   }
   int64_t bytes = lanes * size * loads.size();
   int64_t shared = getGroupLanes(window);
-  bool isWhole = bytes == permuteBytes && size > 1 && shared == lanes;
+  bool isWhole =
+      bytes == permuteBytes && model.target.permutes(type) && shared == lanes;
   int64_t count = (isWhole ? permuteBytes : shuffleBytes) / size;
   int64_t group = count / loads.size();
   int64_t length = window.getStaticSize(0);
-  // An offset to a byte must fit in a signed one.
+  // An offset to a byte must fit in one.
   if (!model.target.hasShuffles() || bytes < shuffleBytes ||
       bytes > permuteBytes || group == 0 || shared < group || length <= 0 ||
-      length % count != 0 || length / count > 8)
+      length % count != 0 || length / count > (isWhole && size == 1 ? 4 : 8))
     return std::nullopt;
 
   Expr control = isWhole ? getInterleaved(offsets) : getByteControl(offsets);
+  auto load = [&](int64_t first) {
+    return bitcastLanes(readGroups(window, group, first, count),
+                        isWhole ? bits : I8)
+        .getValue();
+  };
   Expr result;
-  for (int64_t first = 0; first < length; first += count) {
-    Value table = bitcastLanes(readGroups(window, group, first, count),
-                               isWhole ? bits : I8)
-                      .getValue();
-    // A control counts lanes of the table, which may be bytes.
-    int64_t start = first * size / sizeOf(control.getType());
+  for (int64_t first = 0; first < length;
+       first += isWhole ? 2 * count : count) {
+    SmallVector<Value, 2> tables = {load(first)};
+    if (isWhole && first + count < length)
+      tables.push_back(load(first + count));
     Value own =
         (isWhole || length == count ? control : control & (shuffleBytes - 1))
             .getValue();
-    Expr picked =
-        e.wrap(isWhole ? e.create<PermuteOp>(table, own).getResult()
-                       : e.create<ShuffleBytesOp>(table, own).getResult());
-    result = first == 0 ? picked : select(control >= start, picked, result);
+    Expr picked = e.wrap(
+        isWhole ? e.create<PermuteOp>(own.getType(), tables, own).getResult()
+                : e.create<ShuffleBytesOp>(tables[0], own).getResult());
+    // A control counts lanes of the table, which may be bytes.
+    Expr lane = control.getType() == I8 ? control.to(U8) : control;
+    int64_t start = first * size / sizeOf(lane.getType());
+    result = first == 0 ? picked : select(lane >= start, picked, result);
   }
   return bitcastLanes(result, type);
 }

@@ -18,10 +18,17 @@ struct CopyMethod : RowMethod {
   /// The others would read tables that aren't there.
   bool alwaysWins() const override { return true; }
 
-  void emit(ArrayRef<Row> rows) const override {
-    RowOp op(e, length);
-    op.write(rows[0].output, {1}, op.read(rows[0].input, {1}));
-    op.finish(RowHints{.lanes = lanes, .overrun = true});
+  bool readsElements() const override { return true; }
+
+  void emit(const Batches &rows, int64_t) const override {
+    rows.forEach(1, [&](const Batch &batch) {
+      RowOp op(e, length);
+      batch.write(op, {1},
+                  llvm::map_to_vector(batch.inputs, [&](const Buffer &input) {
+                    return widen(op.read(input, {1}));
+                  }));
+      op.finish(RowHints{.lanes = arithmetic.getLanes(), .overrun = true});
+    });
   }
 };
 } // namespace

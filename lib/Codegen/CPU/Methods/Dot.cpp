@@ -34,12 +34,16 @@ public:
   }
 
   void pack(Expr isChosen) override;
-  void emit(ArrayRef<Row> rows) const override;
+  void emit(const Batches &rows, int64_t batch) const override {
+    rows.forEach(batch, [&](const Batch &one) { emitOp(one); });
+  }
+  bool finishes() const override { return false; }
 
 private:
+  void emitOp(const Batch &batch) const;
   Expr getQuads() const { return ceilDiv(x.width, 4); }
 
-  Buffer firsts, weights;
+  Buffer firsts, table;
 };
 } // namespace
 
@@ -48,7 +52,7 @@ void DotMethod::pack(Expr isChosen) {
   firsts = m.storage.tabulate(count * lanes, I32, [&](ArrayRef<Expr> i) {
     return x.firsts.load(min(i[0], x.output - 1));
   });
-  weights = m.storage.tabulate(
+  table = m.storage.tabulate(
       {count, getQuads(), 4, lanes / 4, 4}, F32, [&](ArrayRef<Expr> i) {
         Expr pixel = min(i[0] * lanes + i[3] * 4 + i[2], x.output - 1);
         Expr tap = i[1] * 4 + i[4];
@@ -57,19 +61,19 @@ void DotMethod::pack(Expr isChosen) {
       });
 }
 
-void DotMethod::emit(ArrayRef<Row> rows) const {
+void DotMethod::emitOp(const Batch &batch) const {
   RowOp op(e, {vectors, lanes, x.width}, /*reduces=*/true);
   AffineExpr lane = op.getDim(1);
   AffineExpr k = op.getDim(2);
   // As in linalg's pooling ops, this operand only gives the number of taps.
-  op.read(weights, {0, 0, 1});
+  op.read(table, {0, 0, 1});
   Expr first = op.read(firsts, {lanes, 1, 0}).to(Index);
   Expr weight = op.readTable(
-      weights, {vectors, getQuads(), 4, lanes / 4, 4},
+      table, {vectors, getQuads(), 4, lanes / 4, 4},
       {op.getDim(0), k.floorDiv(4), lane % 4, lane.floorDiv(4), k % 4});
-  for (const Row &row : rows)
-    op.accumulate(row.output, {lanes, 1}, -0.0, [&](Expr sum) {
-      Expr sample = (row.input + first).slice(x.width).load(op.getIndex(2));
+  for (auto [input, output] : llvm::zip_equal(batch.inputs, batch.outputs))
+    op.accumulate(output, {lanes, 1}, -0.0, [&](Expr sum) {
+      Expr sample = (input + first).slice(x.width).load(op.getIndex(2));
       return arithmetic.multiplyAdd(sample, weight, sum);
     });
   op.finish(RowHints{.lanes = lanes, .overrun = true});

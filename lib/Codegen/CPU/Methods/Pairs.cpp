@@ -13,103 +13,115 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
+/// Whether the kernel can give rows as the source has them.
+static Expr hasRowsOfBytes(const RowProblem &problem) {
+  const Layout &layout = problem.layout;
+  return problem.arithmetic.pairsBytes() & (layout.getPlaneTaps() == 1) &
+         (problem.mayResampleFirst | layout.y.copied) &
+         (layout.getPadding() == 0);
+}
+
 namespace {
 class PairsMethod : public RowMethod {
 public:
   explicit PairsMethod(const RowProblem &problem);
 
   StringRef getRequirements() const override {
-    return "x86, fixed point on unsigned bytes, static shapes, the order "
-           "x_first, no third resampled axis, and no strong shrinking";
+    return "x86, fixed point on unsigned bytes, an order other than y_first, "
+           "no third resampled axis, and no strong shrinking";
   }
-  Expr applies() const override {
-    return ((windows <= mostWindows) & (windows * channels <= 16)).is(true);
-  }
-  Expr getCost() const override {
-    return vectors.to(F64) *
-           (costs.pairsVector + costs.pairsWindow * windows.to(F64));
-  }
+  Expr applies() const override { return windows > 0; }
+  Expr getCost() const override { return vectors.to(F64) * vectorCost; }
   /// It also saves widening the row.
   bool alwaysWins() const override { return true; }
   int64_t getBatch(int64_t most) const override { return most; }
+  bool readsElements() const override { return true; }
   bool takesBytes() const override { return true; }
 
   void pack(Expr isChosen) override;
-  void emit(ArrayRef<Row> rows) const override { emitOp(rows, false); }
-  bool hasRandomAccess() const override { return true; }
-  void emitFused(ArrayRef<Row> rows) const override { emitOp(rows, true); }
+  void emit(const Batches &rows, int64_t batch) const override;
 
 private:
-  void emitOp(ArrayRef<Row> rows, bool fused) const;
+  void emitOp(const Batch &batch, int64_t count, int64_t multiplies) const;
 
-  std::optional<Spans> spans;
-  /// How many times 16 bytes a group reads.
-  Expr windows = mostWindows + 1;
+  Spans spans;
+  /// The fewest that a group's run fits in, or 0.
+  Expr windows = 0, vectorCost = 0.0;
   /// The multiplies for each output: of the high bits, and perhaps the low.
-  int64_t parts = 1;
-  Buffer offsets, weights;
+  Expr parts;
+  Buffer offsets, table;
 };
 } // namespace
 
-PairsMethod::PairsMethod(const RowProblem &problem) : RowMethod(problem) {
-  const Layout &layout = problem.layout;
-  bool readsRowsUnblended =
-      layout.getPlaneTaps().is(1) && layout.y.width.is(2) &&
-      (problem.mayResampleFirst || layout.y.copied.is(true));
-  if (!arithmetic.pairsBytes() || !readsRowsUnblended || !length.isConstant() ||
-      !layout.getPadding().is(0) || !x.copied.is(false))
-    return;
-  spans.emplace(problem, m.target.vectorBytes / 16);
-  windows = ceilDiv(spans->widest + channels, 16);
+PairsMethod::PairsMethod(const RowProblem &problem)
+    : RowMethod(problem), spans(problem, I8, hasRowsOfBytes(problem)) {
+  SmallVector<int64_t> counts = spans.getWindowCounts();
+  for (int64_t count : llvm::reverse(counts)) {
+    // Past this, a pixel at a time is quicker.
+    Expr fits = spans.fit(count, 2);
+    if (!spans.isWhole && !fits.is(false))
+      fits = fits & (count * channels <= 16);
+    windows = select(fits, count, windows);
+    vectorCost = select(fits,
+                        costs.pairsVector + spans.getLoadCost(count) +
+                            spans.getPickCost(count),
+                        vectorCost);
+  }
 }
 
-void PairsMethod::pack(Expr) {
-  offsets = m.storage.tabulate({vectors, lanes, 2}, I8, [&](ArrayRef<Expr> i) {
-    return spans->getOffset(i[0] * lanes + i[1]) + i[2] * channels;
+void PairsMethod::pack(Expr isChosen) {
+  offsets = spans.packOffsets(isChosen, I16, [&](Expr offset) {
+    return joinHalves(offset, offset + channels.to(I32), I16);
   });
-  auto getPart = [&](Expr element, Expr part) {
-    Expr pixel = min(element, length - 1) / channels;
-    Expr scaled = x.weights.load(pixel * 2 + 1).to(F32) * 64.0;
-    Expr high = roundSmall(scaled);
-    return select(part == 0, high, roundSmall((scaled - high.to(F32)) * 128.0));
+  // A second weight has 15 bits after the point; this rounds it to 13.
+  auto getSecond = [&](Expr pixel) {
+    return (weights.load(pixel, 0).to(I32) + 2) >> 2;
   };
-  Expr hasLowBits = e.reduce(x.output, Expr(false), [&](Expr i, Expr any) {
-    return any | (getPart(i * channels, 1) != 0);
-  });
-  parts = hasLowBits.is(false) ? 1 : 2;
-  weights =
-      m.storage.tabulate({vectors, parts, lanes, 2}, I8, [&](ArrayRef<Expr> i) {
-        Expr second = getPart(i[0] * lanes + i[2], i[1]);
-        return select(i[3] == 1, second,
-                      select(i[1] == 0, 64 - second, -second));
+  Expr lowBits = e.reduce(
+      select(isChosen, x.output, 0), Expr(0).to(I32),
+      [&](Expr i, Expr sofar) { return sofar | (getSecond(i) & 127); });
+  // Run-time code has the shorter op only where it is likely.
+  parts = select((lowBits == 0) & (spans.areKnown() | (windows <= 2)), 1, 2);
+  table =
+      spans.spread(select(isChosen, parts, 0), I16, [&](Expr part, Expr pixel) {
+        Expr high = (getSecond(pixel) + 64) >> 7;
+        Expr second = select(part == 0, high, getSecond(pixel) - (high << 7));
+        return joinHalves(select(part == 0, 64, 0).to(I32) - second, second,
+                          I16);
       });
 }
 
-void PairsMethod::emitOp(ArrayRef<Row> rows, bool fused) const {
-  RowOp op(e, {vectors, lanes});
-  AffineExpr v = op.getDim(0);
-  AffineExpr lane = op.getDim(1);
-  Expr start = spans->readStart(op);
-  Exprs offset;
-  SmallVector<Exprs> weight(parts);
-  for (int64_t k : {0, 1}) {
-    offset.push_back(
-        op.readTable(offsets, {vectors, lanes, 2}, {v, lane, op.getFixed(k)}));
-    for (int64_t part = 0; part < parts; ++part)
-      weight[part].push_back(
-          op.readTable(weights, {vectors, parts, lanes, 2},
-                       {v, op.getFixed(part), lane, op.getFixed(k)}));
-  }
-  for (const Row &row : rows) {
-    Buffer window = (row.input + start).slice(windows * 16);
+void PairsMethod::emitOp(const Batch &batch, int64_t count,
+                         int64_t multiplies) const {
+  RowOp op(e, length);
+  Expr start = spans.readStart(op);
+  Exprs offset = splitHalves(op.read(offsets, {1}));
+  auto weight = llvm::map_to_vector(llvm::seq(multiplies), [&](int64_t part) {
+    return splitHalves(op.read(table + part * spans.getPitch(), {1}));
+  });
+  Exprs sums;
+  for (const Buffer &input : batch.inputs) {
+    Buffer window = spans.getWindows(input + start, count);
     Exprs samples = llvm::map_to_vector<4>(
-        offset, [&](Expr i) { return window.load(i.to(Index)).to(U8); });
+        offset, [&](Expr i) { return window.load(i.to(U8).to(Index)).to(U8); });
     Expr sum = arithmetic.fromSixBits(addProducts(e, samples, weight[0], I16));
-    if (parts == 2)
+    if (multiplies == 2)
       sum = sum + (addProducts(e, samples, weight[1], I16) >> 6);
-    op.write(row.output, {lanes, 1}, sum);
+    sums.push_back(sum);
   }
-  op.finish(RowHints{.lanes = lanes, .fused = fused});
+  batch.write(op, {1}, sums);
+  op.finish(RowHints{.lanes = lanes, .overrun = true});
+}
+
+void PairsMethod::emit(const Batches &rows, int64_t batch) const {
+  e.specialize(windows, spans.getWindowCounts(), [&](int64_t count) {
+    e.specialize(spans.areKnown() || count <= 2 ? parts : 2, {1, 2},
+                 [&](int64_t multiplies) {
+                   rows.forEach(batch, [&](const Batch &one) {
+                     emitOp(one, count, multiplies);
+                   });
+                 });
+  });
 }
 
 std::unique_ptr<RowMethod>

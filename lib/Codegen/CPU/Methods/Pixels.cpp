@@ -34,31 +34,30 @@ public:
     return sharesMuch ? most : 1;
   }
 
-  void pack(Expr isChosen) override;
-  void emit(ArrayRef<Row> rows) const override {
-    forPixelLanes([&](int64_t width) { emitOp(rows, width); });
+  void emit(const Batches &rows, int64_t batch) const override {
+    // Each pixel overruns, so rows that touch can't take turns.
+    forPixelLanes([&](int64_t width) {
+      rows.forEach(rows.areAdjacent ? 1 : batch,
+                   [&](const Batch &one) { emitOp(one, width); });
+    });
   }
+  bool readsElements() const override { return true; }
   Expr isSparse() const override;
-  void emitSparse(const SparseRow &row, const Buffer &output) const override {
-    forPixelLanes(
-        [&](int64_t width) { emitOp(Row{row.compute(), output}, width); });
-  }
 
 private:
   /// Calls `body` with the lanes of a vector of channels.
   void forPixelLanes(function_ref<void(int64_t)> body) const;
-  void emitOp(ArrayRef<Row> rows, int64_t width) const;
+  void emitOp(const Batch &batch, int64_t width) const;
   /// The sum over taps that are too many to unroll, or may be.
   Expr sumInLoops(function_ref<Expr(Expr)> sample,
-                  function_ref<Expr(Expr)> weight) const;
-
-  Buffer weights;
+                  function_ref<Expr(Expr)> part) const;
 };
 } // namespace
 
 Expr PixelsMethod::getCost() const {
   Expr tap = select(channels <= narrowLimit, costs.narrowTap, costs.wideTap);
-  Expr vector = costs.pixelVector + x.width.to(F64) * tap;
+  Expr vector = costs.pixelVector + weights.getParts(x.width).to(F64) * tap *
+                                        double(weights.getTapsPerPart());
   return x.output.to(F64) *
          (costs.pixel + vector * ceilDiv(channels, lanes).to(F64));
 }
@@ -71,15 +70,6 @@ Expr PixelsMethod::isSparse() const {
          ((x.output * x.width).to(F64) * penalty <= x.input.to(F64));
 }
 
-void PixelsMethod::pack(Expr isChosen) {
-  weights = x.weights;
-  if (arithmetic.filters() && x.weights.getType() != type)
-    weights = m.storage.tabulate(
-        select(isChosen, x.output * x.width, 0), type, [&](ArrayRef<Expr> i) {
-          return arithmetic.getWeight(x.weights.load(i[0]));
-        });
-}
-
 void PixelsMethod::forPixelLanes(function_ref<void(int64_t)> body) const {
   if (channels.isConstant())
     return body(
@@ -90,21 +80,30 @@ void PixelsMethod::forPixelLanes(function_ref<void(int64_t)> body) const {
 }
 
 Expr PixelsMethod::sumInLoops(function_ref<Expr(Expr)> sample,
-                              function_ref<Expr(Expr)> weight) const {
+                              function_ref<Expr(Expr)> part) const {
+  auto addParts = [&](Expr begin, Expr sum) {
+    return e.loop(begin, weights.getParts(x.width), 1, sum,
+                  [&](Expr p, ArrayRef<Expr> sofar) {
+                    auto tap = [&](int64_t k) {
+                      return sample(p * weights.getTapsPerPart() + k);
+                    };
+                    return Exprs{weights.addPart(sofar[0], tap, part(p))};
+                  })[0];
+  };
+  if (arithmetic.isWide())
+    return weights.finishSum(addParts(0, weights.startSum()));
   // Four taps at a time, so that the sum isn't one chain of additions.
   Expr zero(e, e.materialize(Expr(-0.0).to(type)), type);
   Expr whole = x.width & -4;
   Expr total = e.sum(whole >> 2, whole >> 2, zero, [&](Expr quad) {
     return arithmetic.blend(
         4, [&](int64_t k) { return sample(quad * 4 + k); },
-        [&](int64_t k) { return weight(quad * 4 + k); });
+        [&](int64_t k) { return part(quad * 4 + k); });
   });
-  return e.loop(whole, x.width, 1, total, [&](Expr k, ArrayRef<Expr> sum) {
-    return Exprs{arithmetic.multiplyAdd(sample(k), weight(k), sum[0])};
-  })[0];
+  return addParts(whole, total);
 }
 
-void PixelsMethod::emitOp(ArrayRef<Row> rows, int64_t width) const {
+void PixelsMethod::emitOp(const Batch &batch, int64_t width) const {
   // The bound shows the vectorizer that a narrow pixel is one vector.
   Expr extent = width == 1      ? 1
                 : width < lanes ? min(channels, width)
@@ -112,31 +111,31 @@ void PixelsMethod::emitOp(ArrayRef<Row> rows, int64_t width) const {
   RowOp op(e, {x.output, extent});
   Expr first = op.read(x.firsts, {1, 0}).to(Index) * channels;
   bool isUnrolled = (x.width <= unrollLimit).is(true);
-  Exprs weight;
-  for (int64_t k = 0; weights && isUnrolled && k < x.width.getInt(); ++k)
-    weight.push_back(op.readTable(weights, {x.output, x.width},
-                                  {op.getDim(0), op.getFixed(k)}));
+  auto getPart = [&](Expr p) { return weights.load(op.getIndex(0), p); };
+  Exprs parts;
+  if (isUnrolled && arithmetic.filters())
+    for (int64_t p : llvm::seq(weights.getParts(x.width).getInt()))
+      parts.push_back(getPart(p));
 
-  // If all of a pixel's taps fit in a window of 16 bytes, one load gets them.
-  int64_t window = 16 / sizeOf(type);
-  bool hasWindow =
-      width > 1 && ((x.width > 1) & (x.width * channels <= window)).is(true);
-  for (const Row &row : rows) {
-    Buffer taps = row.input + first;
-    if (hasWindow)
+  Exprs sums;
+  for (const Buffer &input : batch.inputs) {
+    // If all of a pixel's taps fit in a window of 16 bytes, one load gets them.
+    int64_t window = 16 / sizeOf(input.getType());
+    Expr reach =
+        weights.getParts(x.width) * weights.getTapsPerPart() * channels;
+    Buffer taps = input + first;
+    if (width > 1 && ((x.width > 1) & (reach <= window)).is(true))
       taps = taps.slice(window);
     auto sample = [&](Expr k) {
-      return taps.load(op.getIndex(1) + k * channels);
+      return widen(taps.load(op.getIndex(1) + k * channels));
     };
-    Expr sum = isUnrolled
-                   ? arithmetic.blend(
-                         x.width.getInt(), [&](int64_t k) { return sample(k); },
-                         [&](int64_t k) { return weight[k]; })
-                   : sumInLoops(sample, [&](Expr k) {
-                       return (weights + op.getIndex(0) * x.width).load(k);
-                     });
-    op.write(row.output, {channels, 1}, sum);
+    sums.push_back(isUnrolled ? weights.filter(
+                                    x.width.getInt(),
+                                    [&](int64_t k) { return sample(k); },
+                                    [&](int64_t p) { return parts[p]; })
+                              : sumInLoops(sample, getPart));
   }
+  batch.write(op, {channels, 1}, sums);
   // A narrow pixel is hardly more work than the loop around it.
   bool isLight = width <= narrowLimit && (x.width <= 2).is(true);
   op.finish(

@@ -35,14 +35,18 @@ public:
   Expr getPlanePitch() const override { return getPlaneVectors() * lanes; }
 
   void pack(Expr isChosen) override;
-  void emit(ArrayRef<Row> rows) const override;
+  void emit(const Batches &rows, int64_t) const override {
+    rows.forEach(1, [&](const Batch &one) { emitOp(one); });
+  }
+  bool finishes() const override { return false; }
   Expr isSparse() const override { return true; }
   void emitSparse(const SparseRow &row, const Buffer &output) const override;
 
 private:
+  void emitOp(const Batch &batch) const;
   Expr getPlaneVectors() const { return ceilDiv(x.output, lanes); }
 
-  Buffer starts, weights;
+  Buffer starts, table;
   /// The weights in 64ths, if those are exact along both axes.
   Buffer sixBitWeights;
 };
@@ -70,7 +74,7 @@ void PlanesMethod::pack(Expr) {
   starts = m.storage.tabulate({count, lanes}, I64, [&](ArrayRef<Expr> i) {
     return x.firsts.load(getPixel(i[0], i[1])).to(Index) * channels;
   });
-  weights = m.storage.tabulate({count, 2, lanes}, F32, [&](ArrayRef<Expr> i) {
+  table = m.storage.tabulate({count, 2, lanes}, F32, [&](ArrayRef<Expr> i) {
     return x.weights.load(getPixel(i[0], i[2]) * 2 + i[1]);
   });
   // The bytes themselves are multiplied only where no third axis is blended.
@@ -83,18 +87,18 @@ void PlanesMethod::pack(Expr) {
       });
 }
 
-void PlanesMethod::emit(ArrayRef<Row> rows) const {
+void PlanesMethod::emitOp(const Batch &batch) const {
   Expr count = getPlaneVectors();
   RowOp op(e, {count, lanes});
   Expr start = op.read(starts, {lanes, 1}).to(Index);
-  Buffer pixels = (rows[0].input + start).slice(pixelPair);
+  Buffer pixels = (batch.inputs[0] + start).slice(pixelPair);
   Exprs weight;
   for (int64_t k : {0, 1})
     weight.push_back(
-        op.readTable(weights, {count, 2, lanes},
+        op.readTable(table, {count, 2, lanes},
                      {op.getDim(0), op.getFixed(k), op.getDim(1)}));
   for (int64_t c = 0; c < channels.getInt(); ++c)
-    op.write(rows[0].output + c * getPlanePitch(), {lanes, 1},
+    op.write(batch.outputs[0] + c * getPlanePitch(), {lanes, 1},
              arithmetic.blend(
                  2, [&](int64_t k) { return pixels.load(k * channels + c); },
                  [&](int64_t k) { return weight[k]; }));

@@ -3,8 +3,7 @@
 #ifndef RESIZE_LIB_CODEGEN_CPU_METHODS_ROWMETHOD_H
 #define RESIZE_LIB_CODEGEN_CPU_METHODS_ROWMETHOD_H
 
-#include "../Arithmetic.h"
-#include "../Layout.h"
+#include "../Weights.h"
 
 #include "resize/Codegen/RowOp.h"
 
@@ -15,6 +14,8 @@ struct RowProblem {
   const Machine &m;
   const Arithmetic &arithmetic;
   const Layout &layout;
+  /// Those along X.
+  const Weights &weights;
   int64_t naturalTaps;
   /// Whether the plan lets rows be resampled before they are blended.
   bool mayResampleFirst;
@@ -29,9 +30,28 @@ constexpr int64_t packingLimit = int64_t(1) << 24;
 constexpr int64_t mostWindows = 8;
 
 /// How many elements a method may read past a row's padding, to no effect.
-inline int64_t getRowSlack(int64_t lanes) {
-  return mostWindows * std::max<int64_t>(lanes, 16);
+inline int64_t getRowSlack(Scalar type) {
+  return mostWindows * 64 / sizeOf(type);
 }
+
+/// The rows that one op resamples.
+struct Batch {
+  /// Writes the values of `inputs`, at `strides` in each of `outputs`.
+  void write(RowOp &op, ArrayRef<Expr> strides, ArrayRef<Expr> values) const;
+
+  SmallVector<Buffer, 4> inputs, outputs;
+  /// If set, makes each output, by number, of its share of the values.
+  function_ref<Expr(size_t, ArrayRef<Expr>)> finish = nullptr;
+};
+
+/// Rows to resample. Up to a vector past the end of each output may be
+/// overwritten.
+struct Batches {
+  /// Loops over them, `size` inputs at a time.
+  function_ref<void(int64_t size, function_ref<void(const Batch &)>)> forEach;
+  /// Whether each output starts where the one before it ends.
+  bool areAdjacent = false;
+};
 
 /// One way to resample rows along X. The Exprs that it answers with are
 /// constants where the geometry is.
@@ -39,10 +59,10 @@ class RowMethod {
 public:
   explicit RowMethod(const RowProblem &problem)
       : problem(problem), m(problem.m), e(m.e), costs(m.costs),
-        arithmetic(problem.arithmetic), x(problem.layout.x),
-        channels(problem.layout.channels),
+        arithmetic(problem.arithmetic), weights(problem.weights),
+        x(problem.layout.x), channels(problem.layout.channels),
         length(problem.layout.getOutputLength()), type(arithmetic.getType()),
-        lanes(arithmetic.getLanes()), vectors(ceilDiv(length, lanes)) {}
+        lanes(arithmetic.getSumLanes()), vectors(ceilDiv(length, lanes)) {}
   virtual ~RowMethod() = default;
 
   /// What `applies` tests, for people.
@@ -58,22 +78,17 @@ public:
   /// Lays out its tables. They are empty unless it `isChosen`.
   virtual void pack(Expr isChosen) {}
 
-  /// Up to a vector past the end of `output` may be overwritten.
-  struct Row {
-    Buffer input, output;
-  };
-  /// Builds the linalg op that resamples `rows`.
-  virtual void emit(ArrayRef<Row> rows) const = 0;
+  /// Builds the linalg ops that resample `rows`, up to `batch` at once.
+  virtual void emit(const Batches &rows, int64_t batch) const = 0;
 
-  /// Whether it takes rows as the source gives them, unwidened and unblended.
+  /// Whether it can take rows of the source's own elements, and whether it
+  /// takes no others.
+  virtual bool readsElements() const { return arithmetic.keepsBits(); }
   virtual bool takesBytes() const { return false; }
+  /// Whether it can write a batch that has a `finish`.
+  virtual bool finishes() const { return true; }
   /// If not 0, it writes each channel apart, this far from the one before.
   virtual Expr getPlanePitch() const { return 0; }
-
-  /// Whether any vector of its output can be computed by itself, so that
-  /// `emitFused` can leave that to the op that follows.
-  virtual bool hasRandomAccess() const { return false; }
-  virtual void emitFused(ArrayRef<Row> rows) const { emit(rows); }
 
   /// Whether it reads so little of a row that the row is better computed where
   /// it is read.
@@ -86,21 +101,25 @@ public:
     SmallVector<Buffer, 2> bytes;
     Expr secondWeight;
   };
-  virtual void emitSparse(const SparseRow &row, const Buffer &output) const {
-    emit(Row{row.compute(), output});
-  }
+  virtual void emitSparse(const SparseRow &row, const Buffer &output) const;
 
 protected:
+  /// An element of an input, as the arithmetic takes it.
+  Expr widen(Expr element) const {
+    return element.getType() == type ? element : arithmetic.widen(element);
+  }
+
   const RowProblem &problem;
   const Machine &m;
   Emitter &e;
   const Costs &costs;
   const Arithmetic &arithmetic;
+  const Weights &weights;
   const KernelAxis &x;
   /// The elements in a pixel, and in an output row.
   Expr channels, length;
-  /// What rows hold, how many of those fill a vector, and the vectors in an
-  /// output row.
+  /// What rows hold, the outputs in a vector, and the vectors in an output
+  /// row.
   Scalar type;
   int64_t lanes;
   Expr vectors;

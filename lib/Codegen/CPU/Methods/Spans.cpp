@@ -6,55 +6,91 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-Spans::Spans(const RowProblem &problem, int64_t groups)
-    : groups(groups), groupLanes(problem.arithmetic.getLanes() / groups),
-      length(problem.layout.getOutputLength()),
-      vectors(ceilDiv(length, groups * groupLanes)) {
-  const Machine &m = problem.m;
-  const KernelAxis &x = problem.layout.x;
-  Expr channels = problem.layout.channels;
-  isMeasured = m.target.hasShuffles() & !x.copied &
-               (channels < groups * groupLanes) & (length < packingLimit) &
-               (x.input * channels < packingLimit) &
-               (x.width <= 2 * problem.naturalTaps) &
-               (x.width.isConstant() | (x.width == problem.naturalTaps));
+/// Each pixel of a table is one store, or a few, which the next overwrites.
+static constexpr RowHints byPixel = {.lanes = 4, .overrun = true};
+
+Spans::Spans(const RowProblem &problem, Scalar type, Expr mayApply)
+    : isWhole(problem.m.target.permutes(type)), m(problem.m),
+      x(problem.layout.x), type(type),
+      windowSize((isWhole ? m.target.vectorBytes : 16) / sizeOf(type)),
+      channels(problem.layout.channels) {
+  int64_t lanes = problem.arithmetic.getSumLanes();
+  groupLanes = lanes * windowSize / m.getLanes(type);
+  Expr isMeasured = mayApply & m.target.hasShuffles() & !x.copied &
+                    (channels < lanes) & (x.input * channels < packingLimit) &
+                    (x.output * channels * x.width < packingLimit);
+  pixels = select(isMeasured, ceilDiv(x.output, lanes) * lanes, 0);
+  groups = getPitch() / groupLanes;
   if (isMeasured.is(false))
     return;
-  auto getFirstElement = [&](ArrayRef<Expr> i) {
-    return x.firsts.load(i[0]).to(Index) * channels + i[1];
-  };
-  sources =
-      channels.is(1)
-          ? x.firsts
-          : m.storage.tabulate({select(isMeasured, x.output, 0), channels}, I32,
-                               getFirstElement);
+  sources = m.storage.tabulate(
+      {pixels, channels}, I32,
+      [&](ArrayRef<Expr> i) {
+        return x.firsts.load(min(i[0], x.output - 1)) * channels.to(I32) +
+               i[1].to(I32);
+      },
+      byPixel);
+  // Each channel only rises or only falls, so its extremes are at the ends.
+  Expr ends = x.isMonotonic ? min(channels, groupLanes / 2) : groupLanes / 2;
   auto extreme = [&](Expr group, Expr (*pick)(Expr, Expr)) {
-    Expr first = group * groupLanes;
-    return m.e.reduce(groupLanes, getSource(first), [&](Expr lane, Expr best) {
-      return pick(best, getSource(first + lane));
+    Buffer own = sources + group * groupLanes;
+    return m.e.reduce(ends, own.load(0), [&](Expr lane, Expr best) {
+      return pick(best, pick(own.load(lane), own.load(groupLanes - 1 - lane)));
     });
   };
-  Expr count = select(isMeasured, vectors * groups, 0);
   starts = m.storage.tabulate(
-      count, I32, [&](ArrayRef<Expr> i) { return extreme(i[0], min); });
-  widest = m.e.reduce(count, Expr(1), [&](Expr group, Expr most) {
-    return max(most, extreme(group, max) - starts.load(group).to(Index) + 1);
+      groups, I32, [&](ArrayRef<Expr> i) { return extreme(i[0], min); });
+  Expr most = m.e.reduce(groups, Expr(0).to(I32), [&](Expr group, Expr sofar) {
+    return max(sofar, extreme(group, max) - starts.load(group));
   });
+  widest = select(isMeasured, most.to(Index) + 1, packingLimit);
 }
 
-Expr Spans::getSource(Expr i) const {
-  return sources.load(min(i, length - 1)).to(Index);
+Expr Spans::fit(int64_t windows, int64_t taps) const {
+  if ((widest > windows * windowSize).is(true))
+    return false;
+  return widest + (taps - 1) * channels <= windows * windowSize;
 }
 
-Expr Spans::getOffset(Expr i) const {
-  return getSource(i) - starts.load(i >> llvm::Log2_64(groupLanes)).to(Index);
+SmallVector<int64_t> Spans::getWindowCounts() const {
+  if (!areKnown())
+    return {1, 2, 4};
+  // An offset to a byte must fit in one.
+  return llvm::to_vector(
+      llvm::seq_inclusive<int64_t>(1, isWhole && type == I8 ? 4 : mostWindows));
+}
+
+double Spans::getLoadCost(int64_t windows) const {
+  int64_t loads = m.getLanes(type) / windowSize;
+  return windows *
+         (isWhole ? m.costs.wholeWindow : loads * m.costs.groupWindow);
+}
+
+double Spans::getPickCost(int64_t windows) const {
+  int64_t shuffles = isWhole ? (windows + 1) / 2 : windows;
+  return (2 * shuffles - 1) * m.costs.shuffle;
+}
+
+Buffer Spans::spread(Expr rows, Scalar entries,
+                     function_ref<Expr(Expr, Expr)> entry) const {
+  return m.storage.tabulate(
+      {rows, pixels, channels}, entries,
+      [&](ArrayRef<Expr> i) { return entry(i[0], min(i[1], x.output - 1)); },
+      byPixel);
+}
+
+Buffer Spans::packOffsets(Expr isChosen, Scalar entries,
+                          function_ref<Expr(Expr)> entry) const {
+  return m.storage.tabulate(
+      {select(isChosen, groups, 0), groupLanes}, entries,
+      [&](ArrayRef<Expr> i) {
+        return entry(sources.load(i[0] * groupLanes + i[1]) -
+                     starts.load(i[0]));
+      },
+      RowHints{groupLanes});
 }
 
 Expr Spans::readStart(RowOp &op) const {
-  if (groups == 1)
-    return op.read(starts, {1, 0}).to(Index);
-  return op
-      .readTable(starts, {vectors, groups},
-                 {op.getDim(0), op.getDim(1).floorDiv(groupLanes)})
+  return op.readTable(starts, groups, op.getDim(0).floorDiv(groupLanes))
       .to(Index);
 }

@@ -9,26 +9,53 @@ namespace mlir::resize {
 
 /// Divides each vector of a row's outputs into groups, within which lanes can
 /// be shuffled, and finds the run of inputs that each group's first taps read.
+/// A run is loaded in windows, which are as large as a group.
 class Spans {
 public:
-  Spans(const RowProblem &problem, int64_t groups);
+  /// Measures the runs in rows of `type`, if the method `mayApply`.
+  Spans(const RowProblem &problem, Scalar type, Expr mayApply);
 
-  /// How far output element `i` reads from the start of its group's run.
-  Expr getOffset(Expr i) const;
-  /// That start, for the element that an op on [vectors, lanes] computes.
+  /// Whether each run fits in so many windows, with those of `taps` after it.
+  Expr fit(int64_t windows, int64_t taps) const;
+  /// The numbers of windows that are worth an op. Where the runs aren't known,
+  /// each is one more copy of it.
+  SmallVector<int64_t> getWindowCounts() const;
+  bool areKnown() const { return widest.isConstant(); }
+  /// Estimated cycles to load so many windows, and to pick one vector from
+  /// them.
+  double getLoadCost(int64_t windows) const;
+  double getPickCost(int64_t windows) const;
+
+  /// A table with `rows` of `getPitch` elements, from the row and the pixel.
+  Buffer spread(Expr rows, Scalar type,
+                function_ref<Expr(Expr, Expr)> entry) const;
+  Expr getPitch() const { return pixels * channels; }
+  /// For each output, `entry` of how far it reads from the start of its run.
+  Buffer packOffsets(Expr isChosen, Scalar type,
+                     function_ref<Expr(Expr)> entry) const;
+
+  /// The start of the run, for the element that an op on the row computes.
   Expr readStart(RowOp &op) const;
+  /// The `windows` from there.
+  Buffer getWindows(const Buffer &start, int64_t windows) const {
+    return start.slice(windows * windowSize);
+  }
 
-  int64_t groups, groupLanes;
-  /// Whether the rest was measured: the row has few taps and channels.
-  Expr isMeasured;
-  /// The most elements in a run.
-  Expr widest = packingLimit;
+  /// Whether a group is a whole vector.
+  const bool isWhole;
 
 private:
-  /// The first input element of output element `i`, or of the last one.
-  Expr getSource(Expr i) const;
-
-  Expr length, vectors;
+  const Machine &m;
+  const KernelAxis &x;
+  Scalar type;
+  /// The elements in a window, and the outputs in a group.
+  int64_t windowSize, groupLanes;
+  Expr channels;
+  /// The pixels in a table, which fill whole vectors, and its groups.
+  Expr pixels, groups;
+  /// The most elements in a run.
+  Expr widest = packingLimit;
+  /// The first input of each output, and of each group.
   Buffer sources, starts;
 };
 

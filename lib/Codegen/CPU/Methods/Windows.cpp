@@ -1,128 +1,188 @@
 //===- Windows.cpp - Short loads, shuffled into place ---------------------===//
 //
 // Each group of outputs reads a short window of the row, and picks its samples
-// from that. This is for enlarging and mild shrinking.
+// from that. This is for enlarging and for all but strong shrinking.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Spans.h"
 
+#include <cmath>
+
 using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
+/// The most taps, and the most that are unrolled.
+static constexpr int64_t mostTaps = 64;
+static constexpr int64_t unrolledTaps = 8;
+
 namespace {
+/// How an op reads. Each tap has the same pattern, one pixel further on, so
+/// several can share the windows that have room for them.
+struct Shape {
+  int64_t windows, taps;
+};
+
 class WindowsMethod : public RowMethod {
 public:
-  explicit WindowsMethod(const RowProblem &problem)
-      : RowMethod(problem), spans(problem, getGroups()),
-        windows(select(spans.isMeasured,
-                       ceilDiv(spans.widest, spans.groupLanes),
-                       mostWindows + 1)) {}
+  explicit WindowsMethod(const RowProblem &problem);
 
   StringRef getRequirements() const override {
-    return "byte shuffles, few taps and channels, and no strong shrinking";
+    return "byte shuffles, few channels, up to 64 taps, and no strong "
+           "shrinking";
   }
-  /// Run-time code has a copy of the op for each number of windows.
-  Expr applies() const override {
-    return windows <= (windows.isConstant() ? mostWindows : 2);
-  }
-  Expr getCost() const override;
+  Expr applies() const override { return chosen >= 0; }
+  Expr getCost() const override { return vectors.to(F64) * vectorCost; }
   int64_t getBatch(int64_t most) const override { return most; }
 
   void pack(Expr isChosen) override;
-  void emit(ArrayRef<Row> rows) const override;
-  bool hasRandomAccess() const override { return windows.isConstant(); }
-  void emitFused(ArrayRef<Row> rows) const override {
-    emitOp(rows, windows.getInt(), getTapsPerWindow().getInt(), /*fused=*/true);
-  }
+  void emit(const Batches &rows, int64_t batch) const override;
 
 private:
-  /// AVX-512 permutes whole vectors, except of bytes.
-  int64_t getGroups() const {
-    return m.target.vectorBytes == 64 && sizeOf(type) > 1
-               ? 1
-               : m.target.vectorBytes / 16;
-  }
-  /// Each tap has the same pattern, one pixel further on, so those that a
-  /// window has room for share it.
-  Expr getTapsPerWindow() const {
-    return select(windows == 1,
-                  (spans.groupLanes - spans.widest) / channels + 1, 1);
-  }
-  void emitOp(ArrayRef<Row> rows, int64_t count, int64_t tapsPerWindow,
-              bool fused) const;
+  bool isUnrolled() const { return (x.width <= unrolledTaps).is(true); }
+  void listShapes();
+  Expr getCost(Shape shape) const;
+  /// The sample of tap `k`, of the `windows` that start at its shape's first.
+  Expr pick(const Buffer &windows, Expr offset, int64_t k) const;
+  void emitOp(const Batch &batch, Shape shape) const;
 
   Spans spans;
-  /// How many times a group's lanes its run of inputs takes.
-  Expr windows;
-  Buffer offsets, weights;
+  SmallVector<Shape> shapes;
+  /// The number of the cheapest shape that fits, or -1.
+  Expr chosen = -1, vectorCost = HUGE_VAL;
+  Buffer offsets, table;
 };
 } // namespace
 
-Expr WindowsMethod::getCost() const {
-  double window = costs.window + costs.windowGroup * spans.groups;
-  Expr tap = costs.windowsTap + window * windows.to(F64);
-  return vectors.to(F64) * (costs.windowsVector + x.width.to(F64) * tap);
+WindowsMethod::WindowsMethod(const RowProblem &problem)
+    : RowMethod(problem), spans(problem, type, x.width <= mostTaps) {
+  listShapes();
+  for (auto [number, shape] : llvm::enumerate(shapes)) {
+    Expr fits = spans.fit(shape.windows, shape.taps);
+    if (fits.is(false))
+      continue;
+    Expr cost = getCost(shape);
+    Expr wins = fits & (cost < vectorCost);
+    chosen = select(wins, number, chosen);
+    vectorCost = select(wins, cost, vectorCost);
+  }
+}
+
+void WindowsMethod::listShapes() {
+  // A loop can't skip the taps past the last, which only integers can ignore.
+  int64_t least = arithmetic.isWide() ? 2 : 1;
+  int64_t most =
+      !isUnrolled() ? least * least : llvm::alignTo(x.width.getInt(), least);
+  for (int64_t windows : spans.getWindowCounts()) {
+    bool isLikely = spans.areKnown() || most == least;
+    if (isLikely || spans.isWhole || windows == 1)
+      shapes.push_back({windows, most});
+    if (most > 2 && least == 1 && spans.areKnown())
+      shapes.push_back({windows, 2});
+    if (most > least && (isLikely || !spans.isWhole || windows == 4))
+      shapes.push_back({windows, least});
+  }
+}
+
+Expr WindowsMethod::getCost(Shape shape) const {
+  Expr loads = ceilDiv(x.width, shape.taps);
+  Expr taps = isUnrolled() ? x.width : loads * shape.taps;
+  Expr picks = arithmetic.isWide() ? weights.getParts(taps) : taps;
+  return costs.windowsVector +
+         loads.to(F64) * spans.getLoadCost(shape.windows) +
+         picks.to(F64) * (costs.windowsTap + spans.getPickCost(shape.windows));
 }
 
 void WindowsMethod::pack(Expr isChosen) {
-  Expr count = select(isChosen, vectors, 0);
-  offsets = m.storage.tabulate(
-      {count, lanes}, integerOfSize(sizeOf(type)),
-      [&](ArrayRef<Expr> i) { return spans.getOffset(i[0] * lanes + i[1]); });
+  Scalar entries = integerOfSize(m.target.vectorBytes / lanes);
+  offsets = spans.packOffsets(isChosen, entries, [&](Expr offset) {
+    return arithmetic.isWide()
+               ? joinHalves(offset, offset + channels.to(I32), I32)
+               : offset;
+  });
   if (!arithmetic.filters())
     return;
-  weights =
-      m.storage.tabulate({count, x.width, lanes}, type, [&](ArrayRef<Expr> i) {
-        Expr element = min(i[0] * lanes + i[2], length - 1);
-        Expr pixel = e.choose(
-            channels == 1, [&] { return element; },
-            [&] { return (element.to(U32) / channels.to(U32)).to(Index); });
-        return arithmetic.getWeight(x.weights.load(pixel * x.width + i[1]));
+  Expr parts = weights.getParts(x.width);
+  Expr padded =
+      arithmetic.isWide() && !isUnrolled() ? parts + (parts & 1) : parts;
+  table = spans.spread(
+      select(isChosen, padded, 0), weights.getType(), [&](Expr p, Expr pixel) {
+        if (padded.isSame(parts))
+          return weights.load(pixel, p);
+        return select(p < parts, weights.load(pixel, min(p, parts - 1)), 0);
       });
 }
 
-void WindowsMethod::emitOp(ArrayRef<Row> rows, int64_t count,
-                           int64_t tapsPerWindow, bool fused) const {
-  int64_t taps = x.width.isConstant() ? x.width.getInt() : problem.naturalTaps;
-  RowOp op(e, {vectors, lanes});
+Expr WindowsMethod::pick(const Buffer &windows, Expr offset, int64_t k) const {
+  // The offsets of a pair of taps are the halves of one integer.
+  Expr step = (channels * (arithmetic.isWide() ? k / 2 * 2 * 0x10001 : k));
+  offset = offset + step.to(offset.getType());
+  if (arithmetic.isWide())
+    offset = splitHalves(offset)[k % 2];
+  return windows.load((type == I8 ? offset.to(U8) : offset).to(Index));
+}
+
+void WindowsMethod::emitOp(const Batch &batch, Shape shape) const {
+  RowOp op(e, length);
   Expr start = spans.readStart(op);
-  Expr offset = op.read(offsets, {lanes, 1});
-  Exprs weight;
-  for (int64_t k = 0; arithmetic.filters() && k < taps; ++k)
-    weight.push_back(
-        op.readTable(weights, {vectors, taps, lanes},
-                     {op.getDim(0), op.getFixed(k), op.getDim(1)}));
-  for (const Row &row : rows) {
-    auto sample = [&](int64_t k) {
-      int64_t within = k % tapsPerWindow;
-      Buffer window = (row.input + channels * (k - within) + start)
-                          .slice(count * spans.groupLanes);
-      return window.load(
-          (offset + (channels * within).to(offset.getType())).to(Index));
+  Expr offset = op.read(offsets, {1});
+  auto getPart = [&](Expr p) {
+    return op.read(table + p * spans.getPitch(), {1});
+  };
+  auto getWindows = [&](const Buffer &input, Expr load) {
+    return spans.getWindows(input + load * shape.taps * channels + start,
+                            shape.windows);
+  };
+  Exprs sums;
+  if (isUnrolled()) {
+    int64_t taps = x.width.getInt();
+    Exprs parts;
+    for (int64_t p = 0;
+         arithmetic.filters() && p < weights.getParts(taps).getInt(); ++p)
+      parts.push_back(getPart(p));
+    for (const Buffer &input : batch.inputs) {
+      auto windows = llvm::map_to_vector(
+          llvm::seq(llvm::divideCeilSigned(taps, shape.taps)),
+          [&](int64_t load) { return getWindows(input, load); });
+      sums.push_back(weights.filter(
+          taps,
+          [&](int64_t k) {
+            return pick(windows[k / shape.taps], offset, k % shape.taps);
+          },
+          [&](int64_t p) { return parts[p]; }));
+    }
+  } else {
+    auto addLoad = [&](Expr load, ArrayRef<Expr> sofar) {
+      Exprs next(sofar);
+      int64_t step = weights.getTapsPerPart();
+      for (int64_t k = 0; k < shape.taps; k += step) {
+        Expr part = getPart(load * (shape.taps / step) + k / step);
+        for (auto [sum, input] : llvm::zip_equal(next, batch.inputs)) {
+          Buffer windows = getWindows(input, load);
+          sum = weights.addPart(
+              sum, [&](int64_t j) { return pick(windows, offset, k + j); },
+              part);
+        }
+      }
+      return next;
     };
-    op.write(
-        row.output, {lanes, 1},
-        arithmetic.blend(taps, sample, [&](int64_t k) { return weight[k]; }));
+    sums = e.loop(0, ceilDiv(x.width, shape.taps), 1,
+                  Exprs(batch.inputs.size(), weights.startSum()), addLoad);
+    for (Expr &sum : sums)
+      sum = weights.finishSum(sum);
   }
-  op.finish(RowHints{.lanes = lanes, .fused = fused});
+  batch.write(op, {1}, sums);
+  op.finish(RowHints{.lanes = lanes, .overrun = true});
 }
 
-void WindowsMethod::emit(ArrayRef<Row> rows) const {
-  auto emitWith = [&](int64_t count, int64_t tapsPerWindow) {
-    emitOp(rows, count, tapsPerWindow, /*fused=*/false);
-  };
-  if (windows.isConstant() && getTapsPerWindow().isConstant())
-    return emitWith(windows.getInt(), getTapsPerWindow().getInt());
-  e.when(
-      arithmetic.filters() & (getTapsPerWindow() >= 2), [&] { emitWith(1, 2); },
-      [&] {
-        if (windows.isConstant())
-          return emitWith(windows.getInt(), 1);
-        e.specialize(windows, {1, 2},
-                     [&](int64_t count) { emitWith(count, 1); });
-      });
+void WindowsMethod::emit(const Batches &rows, int64_t batch) const {
+  e.specialize(chosen, llvm::to_vector(llvm::seq<int64_t>(shapes.size())),
+               [&](int64_t number) {
+                 rows.forEach(batch, [&](const Batch &one) {
+                   emitOp(one, shapes[number]);
+                 });
+               });
 }
 
 std::unique_ptr<RowMethod>

@@ -1,0 +1,104 @@
+//===- LongBlend.cpp - A weighted sum of any number of rows ---------------===//
+
+#include "LongBlend.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+/// The most rows that are blended in one pass: if their number is known, and if
+/// it isn't.
+static constexpr int64_t staticChunk = 8;
+static constexpr int64_t dynamicChunk = 4;
+
+/// The chunks that are added up in float32, before their sum moves to float64.
+static constexpr int64_t chunksPerBlock = 32;
+
+LongBlend::LongBlend(const Job &job, const Arithmetic &arithmetic,
+                     const Scratch &scratch)
+    : m(job.m), e(m.e), arithmetic(arithmetic), source(job.source),
+      scratch(scratch), length(job.layout->getInputLength()) {
+  std::tie(begin, used) = job.layout->getUsedRange(e);
+}
+
+Expr LongBlend::needsSpare(Expr count) { return count > dynamicChunk; }
+
+Expr LongBlend::needsTotals(Expr count) {
+  return count > dynamicChunk * chunksPerBlock;
+}
+
+/// Adds the row to the totals, and leaves them in the row.
+void LongBlend::addToTotals(Expr isFirst, const Buffer &row) const {
+  RowOp op(e, used);
+  Expr total = select(isFirst, 0.0, op.read(scratch.totals + begin, {1})) +
+               op.read(row + begin, {1}).to(F64);
+  op.write(scratch.totals + begin, {1}, total);
+  op.write(row + begin, {1}, total);
+  op.finish(std::nullopt);
+}
+
+void LongBlend::emitChunk(ArrayRef<Tap> taps, const Buffer &addend,
+                          const Buffer &target, bool fused) const {
+  Expr first = fused ? 0 : begin;
+  RowOp op(e, fused ? length + getRowSlack(arithmetic.getType()) : used);
+  Exprs samples;
+  Exprs weights;
+  for (const Tap &tap : taps) {
+    samples.push_back(source.read(op, source.locate(tap.row), first));
+    weights.push_back(tap.weight);
+  }
+  bool sumsBytes = arithmetic.blendsBytes() && taps.size() > 2;
+  Expr sum = samples[0];
+  if (sumsBytes)
+    sum = BytesBlend(e, weights).apply(samples);
+  else if (target.getType() == arithmetic.getType())
+    sum = arithmetic.blend(
+        taps.size(), [&](int64_t k) { return arithmetic.widen(samples[k]); },
+        [&](int64_t k) { return weights[k]; });
+  op.write(target + first, {1},
+           addend ? sum + op.read(addend + first, {1}) : sum);
+  int64_t lanes = m.getLanes(sumsBytes ? I8 : target.getType());
+  op.finish(RowHints{.lanes = source.getLanes(lanes), .fused = fused});
+}
+
+/// The last vector of a row overlaps, so the sums can't be updated in place.
+void LongBlend::emit(Expr count, NextTap next, const Buffer &row) const {
+  int64_t most = count.isConstant() ? staticChunk : dynamicChunk;
+  // Converting the sums of bytes costs as much as several taps.
+  if (arithmetic.blendsBytes())
+    most *= count.isConstant() ? 3 : 2;
+  Expr chunks = ceilDiv(count, most);
+  int64_t size = count.isConstant() ? ceilDiv(count, chunks).getInt() : most;
+  if (arithmetic.blendsBytes())
+    size += size % 2;
+  e.loop(0, chunks, 1, {0, 0}, [&](Expr chunk, ArrayRef<Expr> state) {
+    Exprs counters(state);
+    SmallVector<Tap, 8> taps;
+    for (int64_t k = 0; k < size; ++k) {
+      // Past the end, the last row repeats with no weight.
+      Expr number = chunk * size + k;
+      Exprs advanced = counters;
+      Tap tap = next(advanced);
+      Expr isTap = (count % size).is(0) | (number < count);
+      taps.push_back(
+          {tap.row, arithmetic.getWeight(select(isTap, tap.weight, 0.0))});
+      for (auto [counter, moved] : llvm::zip_equal(counters, advanced))
+        counter = select(number + 1 < count, moved, counter);
+    }
+    Expr isLong = (arithmetic.getType() == F32 && scratch.totals) &
+                  (chunks > chunksPerBlock);
+    Expr step = select(isLong, chunk % chunksPerBlock, chunk);
+    Expr left = select(isLong, min(chunks - chunk, chunksPerBlock - step),
+                       chunks - chunk) -
+                1;
+    Expr isOdd = (left & 1) == 1;
+    Buffer target = select(isOdd, scratch.spare, row);
+    e.when(
+        step > 0,
+        [&] { emitChunk(taps, select(isOdd, row, scratch.spare), target); },
+        [&] { emitChunk(taps, {}, target); });
+    e.when(isLong & (left == 0),
+           [&] { addToTotals(chunk < chunksPerBlock, row); });
+    return counters;
+  });
+}

@@ -1,0 +1,21 @@
+//===- RowMethod.cpp - A way to resample along a row ----------------------===//
+
+#include "RowMethod.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+
+void Batch::write(RowOp &op, ArrayRef<Expr> strides,
+                  ArrayRef<Expr> values) const {
+  size_t share = inputs.size() / outputs.size();
+  for (auto [i, output] : llvm::enumerate(outputs))
+    op.write(output, strides,
+             finish ? finish(i, values.slice(i * share, share)) : values[i]);
+}
+
+void RowMethod::emitSparse(const SparseRow &row, const Buffer &output) const {
+  auto forOne = [&](int64_t, function_ref<void(const Batch &)> body) {
+    body({{row.compute()}, {output}});
+  };
+  emit({forOne}, 1);
+}

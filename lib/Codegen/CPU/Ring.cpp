@@ -1,0 +1,153 @@
+//===- Ring.cpp - Rows that wait in a ring --------------------------------===//
+
+#include "Kernel.h"
+
+using namespace mlir;
+using namespace mlir::resize;
+using enum Scalar;
+
+using Indices = ArrayRef<Expr>;
+
+namespace {
+/// The ring, while it holds keys from `low` on.
+class Ring {
+public:
+  Ring(const StackLoops &loops, Expr low)
+      : loops(loops), e(loops.e), choices(loops.choices), sizes(loops.sizes),
+        turn(low - low % sizes.slots) {}
+
+  /// Resamples the rows of `keys` into their slots.
+  void fill(Blend::Keys keys) const;
+  /// Makes the output rows from `begin` up to `end`, of `taps` slots each.
+  void emitRows(Expr begin, Expr end, int64_t taps) const;
+
+private:
+  /// Calls `write` with what gives the elements of a row.
+  void blendSlots(Expr row, int64_t taps,
+                  function_ref<void(Sink::RowReader)> write) const;
+  Buffer getSlot(Expr key, Expr member) const {
+    Expr start = loops.scratch.slotStarts.load(key - turn).to(Index);
+    return loops.scratch.ring + (start + member * sizes.ringPitch);
+  }
+
+  const StackLoops &loops;
+  Emitter &e;
+  const Choices &choices;
+  const ScratchSizes &sizes;
+  /// The last key, up to `low`, that has the first slot.
+  Expr turn;
+};
+} // namespace
+
+void Ring::fill(Blend::Keys keys) const {
+  auto getOutput = [&](Expr key) { return getSlot(key, keys.member); };
+  auto allocateRow = [&] {
+    return loops.tasks.allocate(sizes.loneRow, choices.arithmetic.getType());
+  };
+  auto resample = [&](const RowRun &rows,
+                      function_ref<bool(const RowMethod &)> eligible) {
+    auto forEach = [&](int64_t size, function_ref<void(const Batch &)> body) {
+      loops.forBatches(keys.count, size, [&](Indices numbers) {
+        Batch batch;
+        for (Expr i : numbers) {
+          batch.inputs.push_back(rows[i]);
+          batch.outputs.push_back(getOutput(keys.first + i));
+        }
+        body(batch);
+      });
+    };
+    choices.horizontal->emit({forEach}, eligible);
+  };
+  e.when(
+      loops.blend.maySkip(keys),
+      [&] { loops.blend.emitSparse(keys, getOutput, allocateRow); },
+      [&] { loops.forRows(keys, resample); });
+}
+
+void Ring::blendSlots(Expr row, int64_t taps,
+                      function_ref<void(Sink::RowReader)> write) const {
+  SmallVector<Buffer> slots;
+  for (int64_t k = 0; k < taps; ++k) {
+    Expr isInput =
+        choices.arithmetic.filters() ? Expr(taps > 1) : choices.blendsLast;
+    slots.push_back(
+        getSlot(e.choose(
+                    isInput, [&] { return loops.stack.getRow(row, k); },
+                    [&] { return row; }),
+                0));
+  }
+  Exprs parts = taps > 1 ? loops.stack.getParts(row) : Exprs();
+  Expr planePitch = choices.horizontal->getPlanePitch();
+  bool hasPlanes = !planePitch.is(0);
+  auto read = [&](RowOp &op, const Sink::Run &run) {
+    Expr stride = hasPlanes ? 1 : run.stride;
+    Expr start = run.member * sizes.ringPitch + run.pixel * stride +
+                 run.channel * (hasPlanes ? planePitch : 1);
+    return choices.yWeights.finishRows(
+        taps, [&](int64_t k) { return op.read(slots[k] + start, stride); },
+        [&](int64_t part) { return parts[part]; });
+  };
+  write(read);
+}
+
+void Ring::emitRows(Expr begin, Expr end, int64_t taps) const {
+  int64_t lanes = choices.arithmetic.getLanes();
+  auto forRows = [&](function_ref<void(Expr, Sink::RowReader)> write) {
+    e.loop(begin, end, 1, [&](Expr row) {
+      blendSlots(row, taps, [&](Sink::RowReader read) { write(row, read); });
+    });
+  };
+  auto storeIn = [&](int64_t width) {
+    forRows([&](Expr row, Sink::RowReader read) {
+      RowOp op(e, loops.outputs.pitch);
+      op.write(loops.outputs[row], {1}, read(op, {0, 0, 0, 1}));
+      op.finish(RowHints{.lanes = width, .overrun = true});
+    });
+  };
+  auto store = [&] {
+    // Whole vectors of a narrow type are quickest, but waste more of a short
+    // row.
+    int64_t most = std::min(choices.getOutputLanes(), 4 * lanes);
+    e.specialize(select(loops.outputs.pitch > 4 * most, most, lanes),
+                 {most, lanes}, storeIn);
+  };
+  e.when(choices.writesPlainly, store, [&] {
+    forRows([&](Expr row, Sink::RowReader read) {
+      loops.job.sink.emitRow(
+          loops.firstRow + row,
+          {read, lanes, !choices.horizontal->getPlanePitch().is(0)});
+    });
+  });
+}
+
+void StackLoops::emitThroughRing(Expr begin, Expr end) const {
+  const KernelAxis &y = job.layout->y;
+  int64_t taps = getNaturalTaps(job.resample.getMode());
+  auto ifInputs = [&](function_ref<Expr()> get, Expr otherwise) {
+    return e.choose(choices.blendsLast, get, [&] { return otherwise; });
+  };
+  // Rows are made before they are needed, unless some would never be.
+  Expr readsAll = stack.rises & (y.input <= y.output * taps);
+  // The state is the next output row, and the range of keys that the ring
+  // holds.
+  auto step = [&](Indices state) {
+    Expr row = state[0];
+    Expr low = ifInputs([&] { return stack.getRow(row, 0); }, row);
+    Expr wanted = ifInputs(
+        [&] { return stack.getLastRow(select(readsAll, end - 1, row)) + 1; },
+        end);
+    Expr next = select(low < state[1], low, max(state[2], low));
+    Expr count = min(wanted - next, sizes.band);
+    Ring ring(*this, low);
+    e.loop(sizes.members,
+           [&](Expr member) { ring.fill({next, count, member}); });
+
+    Expr rows = ifInputs(
+        [&] { return stack.countReading(row, end, low, next + count); }, count);
+    e.specialize(select(choices.blendsLast, taps, 1), {taps, 1},
+                 [&](int64_t slots) { ring.emitRows(row, row + rows, slots); });
+    return Exprs{row + rows, low, next + count};
+  };
+  e.loopWhile(
+      {begin, 0, 0}, [&](Indices state) { return state[0] < end; }, step);
+}
