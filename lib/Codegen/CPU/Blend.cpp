@@ -114,21 +114,43 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
   Expr start = (1 << (shift - 1)) - total * 128;
 
   auto [begin, used] = job.layout->getUsedRange(e);
-  RowOp op(e, used);
-  Expr sum = e.loop(0, parts, 1, start, [&](Expr p, Indices sofar) {
-    Expr next = sofar[0];
+  int64_t lanes = source.getLanes(job.m.getLanes(I8));
+  auto addPart = [&](RowOp &op, Expr sum, Expr p) {
     for (auto [k, weight] :
          llvm::enumerate(splitHalves(weights.load(key, p)))) {
       Expr listed = scratch.tapRows.load(2 * p + k).to(Index);
       Expr sample = source.isFlat()
                         ? source.read(op, source.locate(0), listed + begin)
                         : source.read(op, source.locate(listed), begin);
-      next = next + multiplyWide(e, arithmetic.toUnsigned(sample), weight, I32);
+      sum = sum + multiplyWide(e, arithmetic.toUnsigned(sample), weight, I32);
     }
-    return Exprs{next};
-  })[0];
-  op.write(target + begin, {1}, toWord(e, sum >> shift));
-  op.finish(RowHints{source.getLanes(job.m.getLanes(I8))});
+    return sum;
+  };
+  auto emitSum = [&](Expr length, function_ref<Expr(RowOp &)> getSum) {
+    RowOp op(e, length);
+    op.write(target + begin, {1}, toWord(e, getSum(op) >> shift));
+    op.finish(RowHints{lanes});
+  };
+  // A few parts are less work than the loop over them.
+  auto emitUnrolled = [&](int64_t count) {
+    emitSum(max(used, lanes), [&](RowOp &op) {
+      Expr sum = start;
+      for (int64_t p = 0; p < count; ++p)
+        sum = addPart(op, sum, p);
+      return sum;
+    });
+  };
+  auto emitLoop = [&] {
+    emitSum(used, [&](RowOp &op) {
+      return e.loop(0, parts, 1, start, [&](Expr p, Indices sum) {
+        return Exprs{addPart(op, sum[0], p)};
+      })[0];
+    });
+  };
+  if (!source.isFlat())
+    return emitLoop();
+  e.specialize(select(used >= lanes, parts, 0), {2, 3, 4, 5}, emitUnrolled,
+               emitLoop);
 }
 
 RowRun Blend::emit(Keys keys, bool asElements) const {

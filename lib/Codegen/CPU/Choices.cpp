@@ -117,23 +117,28 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   bool keepsBits = job.source.getPlainInput() && arithmetic.keepsBits();
   Expr in = countVectors(layout.getUsedRange(job.m.e).second);
   Expr out = countVectors(layout.getOutputLength());
-  Expr tap =
-      in * (keepsBits ? costs.plainTap : costs.computedTap) * planeTaps.to(F64);
   Expr isInPlace =
       (keepsBits | takesBytes) & (planeTaps == 1) & (layout.getPadding() == 0);
   Expr row = horizontal->getCost();
   Expr taps = y.getTaps().to(F64);
   Expr outputs = y.output.to(F64);
   Expr inputs = min(y.input, y.output * y.getTaps()).to(F64);
-  Expr ringTap =
-      select(out * taps > costs.nearVectors, costs.farTap, costs.plainTap);
+  auto readRow = [&](Expr vectors) {
+    return vectors * select(vectors * taps > costs.nearVectors, costs.farTap,
+                            costs.plainTap);
+  };
+  Expr tap =
+      (keepsBits ? readRow(in) : in * costs.computedTap) * planeTaps.to(F64);
   Expr last = inputs * (select(isInPlace, 0.0, tap + in * costs.store) + row) +
-              outputs * out * (ringTap * taps + costs.store);
+              outputs * (readRow(out) * taps + out * costs.store);
   Expr first =
       outputs * (tap * taps + in * costs.store + row +
-                 select(mayBeDirect, 0.0, out * (ringTap + costs.store)));
+                 select(mayBeDirect, 0.0, readRow(out) + out * costs.store));
   first = select(takesBytes & fitsRing, HUGE_VAL, first);
-  Expr both = outputs * (row * taps - out * (taps - 1.0) * costs.store);
+  Expr widening =
+      select(keepsBits | takesBytes, 0.0, out * taps * costs.plainTap);
+  Expr both =
+      outputs * ((row + widening) * taps - out * (taps - 1.0) * costs.store);
 
   Expr isCheapest = both <= min(first, last);
   isTogether =

@@ -6,10 +6,8 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-/// The most rows that are blended in one pass: if their number is known, and if
-/// it isn't.
-static constexpr int64_t staticChunk = 8;
-static constexpr int64_t dynamicChunk = 4;
+/// The most rows that are blended in one pass.
+static constexpr int64_t chunkRows = 8;
 
 /// The chunks that are added up in float32, before their sum moves to float64.
 static constexpr int64_t chunksPerBlock = 32;
@@ -21,10 +19,10 @@ LongBlend::LongBlend(const Job &job, const Arithmetic &arithmetic,
   std::tie(begin, used) = job.layout->getUsedRange(e);
 }
 
-Expr LongBlend::needsSpare(Expr count) { return count > dynamicChunk; }
+Expr LongBlend::needsSpare(Expr count) { return count > chunkRows; }
 
 Expr LongBlend::needsTotals(Expr count) {
-  return count > dynamicChunk * chunksPerBlock;
+  return count > chunkRows * chunksPerBlock;
 }
 
 /// Adds the row to the totals, and leaves them in the row.
@@ -61,30 +59,49 @@ void LongBlend::emitChunk(ArrayRef<Tap> taps, const Buffer &addend,
   op.finish(RowHints{.lanes = source.getLanes(lanes), .fused = fused});
 }
 
-/// The last vector of a row overlaps, so the sums can't be updated in place.
+/// Taps `first` to `first + size` of `count`. Past the end, the last row
+/// repeats with no weight.
+SmallVector<Tap, 8> LongBlend::takeTaps(Expr first, int64_t size, Expr count,
+                                        NextTap next, Exprs &counters) const {
+  SmallVector<Tap, 8> taps;
+  for (int64_t k = 0; k < size; ++k) {
+    Exprs advanced = counters;
+    Tap tap = next(advanced);
+    Expr isTap = (count % size).is(0) | (first + k < count);
+    taps.push_back(
+        {tap.row, arithmetic.getWeight(select(isTap, tap.weight, 0.0))});
+    for (auto [counter, moved] : llvm::zip_equal(counters, advanced))
+      counter = select(first + k + 1 < count, moved, counter);
+  }
+  return taps;
+}
+
 void LongBlend::emit(Expr count, NextTap next, const Buffer &row) const {
-  int64_t most = count.isConstant() ? staticChunk : dynamicChunk;
-  // Converting the sums of bytes costs as much as several taps.
-  if (arithmetic.blendsBytes())
-    most *= count.isConstant() ? 3 : 2;
-  Expr chunks = ceilDiv(count, most);
-  int64_t size = count.isConstant() ? ceilDiv(count, chunks).getInt() : most;
-  if (arithmetic.blendsBytes())
-    size += size % 2;
+  if (count.isConstant()) {
+    // Converting the sums of bytes costs as much as several taps.
+    bool isBytes = arithmetic.blendsBytes();
+    int64_t size =
+        ceilDiv(count, ceilDiv(count, (isBytes ? 3 : 1) * chunkRows)).getInt();
+    return emitChunks(count, isBytes ? size + size % 2 : size, next, row);
+  }
+  if (sizeOf(arithmetic.getStoredElement()) == 1)
+    return emitChunks(count, chunkRows, next, row);
+  auto emitOne = [&](int64_t size) {
+    Exprs counters = {0, 0};
+    emitChunk(takeTaps(0, size, count, next, counters), {}, row);
+  };
+  e.specialize(count + (count & 1), {4, 6}, emitOne,
+               [&] { emitChunks(count, chunkRows, next, row); });
+}
+
+/// The last vector of a row overlaps, so the sums can't be updated in place.
+void LongBlend::emitChunks(Expr count, int64_t size, NextTap next,
+                           const Buffer &row) const {
+  Expr chunks = ceilDiv(count, size);
   e.loop(0, chunks, 1, {0, 0}, [&](Expr chunk, ArrayRef<Expr> state) {
     Exprs counters(state);
-    SmallVector<Tap, 8> taps;
-    for (int64_t k = 0; k < size; ++k) {
-      // Past the end, the last row repeats with no weight.
-      Expr number = chunk * size + k;
-      Exprs advanced = counters;
-      Tap tap = next(advanced);
-      Expr isTap = (count % size).is(0) | (number < count);
-      taps.push_back(
-          {tap.row, arithmetic.getWeight(select(isTap, tap.weight, 0.0))});
-      for (auto [counter, moved] : llvm::zip_equal(counters, advanced))
-        counter = select(number + 1 < count, moved, counter);
-    }
+    SmallVector<Tap, 8> taps =
+        takeTaps(chunk * size, size, count, next, counters);
     Expr isLong = (arithmetic.getType() == F32 && scratch.totals) &
                   (chunks > chunksPerBlock);
     Expr step = select(isLong, chunk % chunksPerBlock, chunk);

@@ -33,6 +33,10 @@ public:
                  bool fused = false) const;
 
 private:
+  SmallVector<Tap, 8> takeTaps(Expr first, int64_t size, Expr count,
+                               NextTap next, Exprs &counters) const;
+  void emitChunks(Expr count, int64_t size, NextTap next,
+                  const Buffer &row) const;
   void addToTotals(Expr isFirst, const Buffer &row) const;
 
   const Machine &m;

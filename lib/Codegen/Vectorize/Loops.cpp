@@ -14,6 +14,13 @@ using VectorBody = function_ref<void(Expr, int64_t, Buffer::StoreHints)>;
 /// The most ops in a body that is copied for each width of a short row.
 static constexpr size_t smallBody = 40;
 
+/// The constant that `length` is the minimum or the maximum with, or itself.
+template <typename Op>
+static Expr getBound(Emitter &e, Expr length) {
+  Op op = length.isConstant() ? nullptr : length.getValue().getDefiningOp<Op>();
+  return op ? e.wrap(op.getRhs()) : length;
+}
+
 /// The last vector overlaps the one before it, and short rows get fewer lanes.
 static void coverExactly(const RowModel &model, int64_t lanes,
                          VectorBody body) {
@@ -36,30 +43,26 @@ static void coverExactly(const RowModel &model, int64_t lanes,
   bool halves = lanes >= 8 && scalars->getOperations().size() <= smallBody &&
                 scalars->getOps<scf::ForOp>().empty();
   int64_t fewer = halves ? lanes / 2 : lanes >= 16 ? lanes / 4 : 1;
-  e.when(
-      length >= lanes,
-      [&] {
-        // The loop then has nothing but its own vectors to count.
-        Expr last = length - lanes;
-        if (halves) {
-          e.loop(0, last, lanes, [&](Expr i) { body(i, lanes, {}); });
-          return body(last, lanes, {});
-        }
-        e.loop(0, length, lanes,
-               [&](Expr i) { body(min(i, last), lanes, {}); });
-      },
-      [&] { coverExactly(model, fewer, body); });
+  e.when((getBound<arith::MaxSIOp>(e, length) >= lanes).is(true) |
+             (length >= lanes),
+         [&] {
+           // The loop then has nothing but its own vectors to count.
+           Expr last = length - lanes;
+           if (halves) {
+             e.loop(0, last, lanes, [&](Expr i) { body(i, lanes, {}); });
+             return body(last, lanes, {});
+           }
+           e.loop(0, length, lanes,
+                  [&](Expr i) { body(min(i, last), lanes, {}); });
+         },
+         [&] { coverExactly(model, fewer, body); });
 }
 
 static void coverWithOverrun(const RowModel &model, VectorBody body) {
   Emitter &e = model.e;
   Expr length = model.extents.back();
   int64_t lanes = model.hints.lanes;
-  Expr bound = length;
-  if (!length.isConstant())
-    if (auto op = length.getValue().getDefiningOp<arith::MinSIOp>())
-      bound = e.wrap(op.getRhs());
-  if ((bound <= lanes).is(true))
+  if ((getBound<arith::MinSIOp>(e, length) <= lanes).is(true))
     return body(0, lanes, {});
   if (model.getNumOutputs() == 1 || model.laneDim > 0 || (length % lanes).is(0))
     return e.loop(0, length, lanes, [&](Expr i) { body(i, lanes, {}); });
