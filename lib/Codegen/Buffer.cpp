@@ -74,6 +74,13 @@ Expr Buffer::load(Expr position, int64_t lanes) const {
   return loaded.to(type);
 }
 
+void Buffer::prefetch(Expr count, bool toWrite) const {
+  e->loop(offset, offset + count, 64 / sizeOf(type), [&](Expr i) {
+    e->create<memref::PrefetchOp>(memref, e->materialize(i), toWrite,
+                                  /*localityHint=*/3, /*isDataCache=*/true);
+  });
+}
+
 void Buffer::store(Expr position, Expr value, int64_t lanes,
                    StoreHints hints) const {
   Value stored = e->materialize(value.to(type).to(getStoredType(type)), lanes);

@@ -77,6 +77,13 @@ Buffer Scheduler::onHost(Value value, Buffer target) {
   return buffers[value] = target;
 }
 
+void Scheduler::inBranch(function_ref<void()> build) {
+  size_t known = buffers.size();
+  build();
+  while (buffers.size() > known)
+    buffers.pop_back();
+}
+
 void Scheduler::writeOutputs(ArrayRef<Value> tensors,
                              ArrayRef<Buffer> targets) {
   for (auto [tensor, target] : llvm::zip_equal(tensors, targets)) {

@@ -35,6 +35,10 @@ public:
 
   Expr load(Expr position, int64_t lanes = 1) const;
 
+  /// Asks for the cache lines of the next `count` elements, which need not
+  /// exist.
+  void prefetch(Expr count, bool toWrite) const;
+
   struct StoreHints {
     /// In bytes; 0 for that of an element.
     int64_t alignment = 0;

@@ -14,6 +14,7 @@
 #include "resize/Transforms/Reads.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace mlir::resize {
 
@@ -49,6 +50,8 @@ protected:
 
   /// Computes the tensor in `target` if that is given and it isn't yet.
   Buffer onHost(Value tensor, Buffer target);
+  /// Runs what builds a branch, and then forgets the tensors computed in it.
+  void inBranch(function_ref<void()> build);
   bool isOnHost(Value tensor) const { return buffers.contains(tensor); }
   /// Looks through the ops that only rename memory.
   static Value getStorage(Value tensor);
@@ -68,7 +71,7 @@ private:
 
   Entry entry;
   SymbolTable &symbols;
-  DenseMap<Value, Buffer> buffers;
+  llvm::MapVector<Value, Buffer> buffers;
 };
 
 /// Whether the module has a function that is marked as an entry.

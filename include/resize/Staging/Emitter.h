@@ -94,7 +94,7 @@ public:
 
   /// The most entries of a table computed at compile time, and loop steps in
   /// it.
-  static constexpr int64_t evaluationLimit = int64_t(1) << 19;
+  static constexpr int64_t evaluationLimit = int64_t(1) << 18;
 
 private:
   Exprs wrapLike(ValueRange values, ArrayRef<Expr> models);

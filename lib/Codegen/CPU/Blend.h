@@ -35,6 +35,8 @@ public:
   /// there may be a band.
   RowRun emit(Keys keys, bool asElements) const;
 
+  /// The number of the stack's first input row.
+  Expr getBase(Keys keys) const { return base + keys.member * memberRows; }
   /// How many input rows, from the stack's first, the source has; and how many
   /// of those have slack.
   Expr countRows() const { return source.getRows() - base; }
@@ -55,7 +57,6 @@ private:
   /// has, and `many` if not. They are neither if a key is `isOneRow`.
   void forTaps(Keys keys, function_ref<void(FewTaps)> few,
                function_ref<void()> many) const;
-  Expr getBase(Keys keys) const { return base + keys.member * memberRows; }
   void emitMany(Expr key, Expr member, const Buffer &target) const;
   void emitWide(Expr key, Expr firstRow, const Buffer &target) const;
 

@@ -32,6 +32,9 @@ struct Costs {
   /// with one channel, up to four, and more.
   double sparseScalar, sparseNarrow, sparseWide;
 
+  /// An output that computes its own taps.
+  double untabledOutput;
+
   /// A thread with less to do than this saves less than it costs to start.
   double thread;
 };
@@ -60,6 +63,7 @@ constexpr Costs avx2Costs = {.plainTap = 0.6,
                              .sparseScalar = 3.2,
                              .sparseNarrow = 0.8,
                              .sparseWide = 1,
+                             .untabledOutput = 20,
                              .thread = 20000};
 
 } // namespace mlir::resize

@@ -14,18 +14,20 @@ static bool holdsWeights(linalg::GenericOp generic) {
   });
 }
 
-/// Computes a box of a generic that has no rows. Vectors run along the first
-/// dimension of a list or a table, where it is each lane that finds its reads.
+/// Computes a box of a generic that has no rows. In a list, a table or the sums
+/// of a resample, each lane of a vector finds its own reads.
 static void emitElements(const Machine &m, linalg::GenericOp generic,
                          const RowProgram &program, Buffer target,
-                         ArrayRef<Expr> begin, Exprs box) {
+                         ArrayRef<Expr> begin, ArrayRef<Expr> box) {
   Exprs strides = getStrides(Tensor(m.e, generic.getResult(0)).getShape());
-  target = target + View{target, box, strides}.getPosition(begin);
-  bool hasLanes = box.size() == 1 || holdsWeights(generic);
+  target = target + View{target, Exprs(box), strides}.getPosition(begin);
+  bool isTransposed = holdsWeights(generic);
+  bool hasLanes = box.size() == 1 || isTransposed ||
+                  (!box.empty() && generic->hasAttr(resampleAttrName));
   auto reorder = [&](ArrayRef<Expr> list) {
-    return hasLanes ? Exprs(llvm::reverse(list)) : Exprs(list);
+    return isTransposed ? Exprs(llvm::reverse(list)) : Exprs(list);
   };
-  m.e.when(!hasLanes | (product(box) > 0), [&] {
+  m.e.when(hasLanes ? product(box) > 0 : true, [&] {
     RowOp op(m.e, reorder(box));
     Exprs index = reorder(op.getIndex());
     for (auto [i, from] : llvm::zip_equal(index, begin))

@@ -26,10 +26,10 @@ static linalg::GenericOp withOperandsOnHost(const Machine &m,
 Job::Job(const Machine &m, Operation *op, Buffer target)
     : m(m), epilogue(getEpilogueOrCopy(m.e, op)),
       resample(getFusedRead(epilogue).getTensor().getDefiningOp<ResampleOp>()),
-      axes(getKernelAxes(m, resample)), source(m, resample),
-      sink(m, withOperandsOnHost(m, epilogue), target) {}
+      source(m, resample), sink(m, withOperandsOnHost(m, epilogue), target) {}
 
 void Job::layOut() {
+  SmallVector<KernelAxis, 4> axes = getKernelAxes(m, resample);
   bool isFlat = source.isFlat() && sink.isFlat();
   Expr rowAxis = chooseRowAxis(axes, isFlat);
   // A reduction needs its axis whole, so rows can't start at it.

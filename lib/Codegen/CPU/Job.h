@@ -11,16 +11,16 @@ namespace mlir::resize {
 /// both start here.
 struct Job {
   /// `op` is a resample, or a generic that has a fused read. All that the
-  /// kernel reads is put in memory.
+  /// kernel reads, but the tables, is put in memory.
   Job(const Machine &m, Operation *op, Buffer target);
 
-  /// Finds the rows. The resample's result must not be empty.
+  /// Puts the tables in memory, and finds the rows. The resample's result must
+  /// not be empty.
   void layOut();
 
   const Machine &m;
   linalg::GenericOp epilogue;
   mutable ResampleOp resample;
-  SmallVector<KernelAxis, 4> axes;
   Source source;
   Sink sink;
 

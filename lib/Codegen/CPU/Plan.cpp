@@ -1,6 +1,7 @@
 //===- Plan.cpp - The pass that plans each resample -----------------------===//
 
 #include "Choices.h"
+#include "Untabled.h"
 
 #include "resize/Codegen/Scheduler.h"
 #include "resize/Passes.h"
@@ -47,6 +48,10 @@ private:
 struct PlanPass : resize::impl::PlanPassBase<PlanPass> {
   using Base::Base;
 
+  bool hasOptions() const {
+    return !method.empty() || !order.empty() || !arithmetic.empty() ||
+           batch != 0;
+  }
   LogicalResult applyOptions(Request &request);
   LogicalResult plan(ResampleOp op, const CPUTarget &target);
   void runOnOperation() override;
@@ -112,6 +117,9 @@ LogicalResult PlanPass::plan(ResampleOp op, const CPUTarget &target) {
   TrialStorage storage(root);
   Machine machine(storage, target);
   Job job(machine, root, storage.onHost(root->getResult(0)));
+  if (hasOptions() && isTooLongForTables(job).is(true))
+    return emitError(op.getLoc(), "the plan can't be forced here; an axis this "
+                                  "long is computed without tables");
   job.layOut();
   std::unique_ptr<Choices> choices = Choices::make(job, request);
   if (!choices)
@@ -125,9 +133,7 @@ void PlanPass::runOnOperation() {
   Request unused;
   if (failed(target) || failed(applyOptions(unused)))
     return signalPassFailure();
-  if ((!method.empty() || !order.empty() || !arithmetic.empty() ||
-       batch != 0) &&
-      isTiled(getOperation())) {
+  if (hasOptions() && isTiled(getOperation())) {
     emitError(getOperation().getLoc(),
               "the plan can't change, as the IR is already tiled");
     return signalPassFailure();

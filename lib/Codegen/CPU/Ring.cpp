@@ -8,13 +8,25 @@ using enum Scalar;
 
 using Indices = ArrayRef<Expr>;
 
+/// How far ahead memory is asked for. Longer rows would ask for too much at
+/// once.
+static constexpr int64_t prefetchBytes = 8 << 10;
+
+static Buffer getAhead(const Buffer &buffer) {
+  return buffer + prefetchBytes / sizeOf(buffer.getType());
+}
+
 namespace {
 /// The ring, while it holds keys from `low` on.
 class Ring {
 public:
   Ring(const StackLoops &loops, Expr low)
       : loops(loops), e(loops.e), choices(loops.choices), sizes(loops.sizes),
-        turn(low - low % sizes.slots) {}
+        turn(low - low % sizes.slots),
+        prefetches(choices.writesPlainly & loops.job.sink.isLarge() &
+                   (loops.outputs.pitch *
+                        sizeOf(loops.job.sink.getTarget().getType()) <=
+                    prefetchBytes)) {}
 
   /// Resamples the rows of `keys` into their slots.
   void fill(Blend::Keys keys) const;
@@ -36,6 +48,8 @@ private:
   const ScratchSizes &sizes;
   /// The last key, up to `low`, that has the first slot.
   Expr turn;
+  /// The two passes take turns, so the processor's own prefetching stalls.
+  Expr prefetches;
 };
 } // namespace
 
@@ -58,6 +72,12 @@ void Ring::fill(Blend::Keys keys) const {
     };
     choices.horizontal->emit({forEach}, eligible);
   };
+  if (Buffer input = loops.job.source.getPlainInput())
+    e.when(prefetches & choices.blendsLast, [&] {
+      Expr length = loops.job.layout->getInputLength();
+      getAhead(input + (loops.blend.getBase(keys) + keys.first) * length)
+          .prefetch(keys.count * length, /*toWrite=*/false);
+    });
   e.when(
       loops.blend.maySkip(keys),
       [&] { loops.blend.emitSparse(keys, getOutput, allocateRow); },
@@ -99,7 +119,11 @@ void Ring::emitRows(Expr begin, Expr end, int64_t taps) const {
   };
   auto storeIn = [&](int64_t width) {
     forRows([&](Expr row, Sink::RowReader read) {
-      RowOp op(e, loops.outputs.pitch);
+      Expr length = loops.outputs.pitch;
+      e.when(prefetches, [&] {
+        getAhead(loops.outputs[row]).prefetch(length, /*toWrite=*/true);
+      });
+      RowOp op(e, length);
       op.write(loops.outputs[row], {1}, read(op, {0, 0, 0, 1}));
       op.finish(RowHints{.lanes = width, .overrun = true});
     });

@@ -2,6 +2,7 @@
 
 #include "Generic.h"
 #include "Kernel.h"
+#include "Untabled.h"
 
 #include "resize/Codegen/Scheduler.h"
 #include "resize/Codegen/Tidy.h"
@@ -68,12 +69,18 @@ void CPUScheduler::emitPlanned(const Job &job, const Request &request) {
 
 void CPUScheduler::computeResample(Operation *op, Buffer target) {
   Job job(machine, op, target);
-  e.when(Tensor(e, job.resample.getResult()).size() > 0, [&] {
-    auto plan = job.resample->getAttrOfType<PlanAttr>(planAttrName);
-    if (!plan)
-      return fail(job.resample, "this resample has no plan; run --resize-plan");
+  auto plan = job.resample->getAttrOfType<PlanAttr>(planAttrName);
+  auto emitTabled = [&] {
     job.layOut();
     emitPlanned(job, Request::get(plan));
+  };
+  e.when(Tensor(e, job.resample.getResult()).size() > 0, [&] {
+    if (!plan)
+      return fail(job.resample, "this resample has no plan; run --resize-plan");
+    e.when(
+        isTooLongForTables(job),
+        [&] { inBranch([&] { emitUntabled(job, threads); }); },
+        [&] { inBranch(emitTabled); });
   });
   job.sink.emitBorder();
 }

@@ -2,49 +2,15 @@
 
 #include "Kernel.h"
 
+#include "resize/Codegen/Sums.h"
 #include "resize/Dialect/Taps.h"
 
 using namespace mlir;
 using namespace mlir::resize;
 using linalg::GenericOp;
 
-namespace {
-struct Axis {
-  int64_t number;
-  Expr input, output, copied;
-  Tensor firsts, weights;
-};
-
+using Axis = SummedAxis;
 using Axes = SmallVector<Axis, 2>;
-} // namespace
-
-/// The element at `index`, as nested sums over the taps of `axes`.
-static Expr filter(Emitter &e, ArrayRef<Axis> axes, ArrayRef<Expr> index,
-                   const Tensor &input) {
-  if (axes.empty())
-    return input.at(index);
-  const Axis &axis = axes.front();
-  Expr i = index[axis.number];
-  Expr entry = select(axis.copied, 0, i);
-  Expr first = select(axis.copied, i, axis.firsts.at(entry).to(Scalar::Index));
-  auto at = [&](Expr sample) {
-    Exprs source(index);
-    source[axis.number] = sample;
-    return filter(e, axes.drop_front(), source, input);
-  };
-  if (!axis.weights)
-    return at(first);
-
-  Scalar type = axis.weights.getType();
-  Expr taps = axis.weights.dim(1);
-  // Negative zero is the one that changes nothing it is added to.
-  return e.sum(select(axis.copied, 1, taps), taps, Expr(-0.0).to(type),
-               [&](Expr k) {
-                 Expr sample = clampSample(first + k, taps, axis.input);
-                 return select(axis.copied, 1.0, axis.weights.at({entry, k})) *
-                        at(sample).to(type);
-               });
-}
 
 /// Splits the axes into passes. One pass needs no intermediate tensor but costs
 /// the product of the taps, so wide filters get two. Neighbouring axes go to
@@ -74,12 +40,7 @@ static void inlineResample(ResampleOp op) {
   Scalar type = getElementType(op);
   Tensor tensor(e, op.getInput(), type);
   Tensor result(e, op.getResult());
-  Axes axes;
-  for (auto [i, number] : llvm::enumerate(op.getAxes()))
-    axes.push_back(
-        {number, tensor.dim(number), result.dim(number),
-         e.wrap(op.getCopied()[i]), Tensor(e, op.getFirsts()[i]),
-         op.getWeights().empty() ? Tensor() : Tensor(e, op.getWeights()[i])});
+  Axes axes = getSummedAxes(e, op);
 
   Value input = tensor.getValue();
   SmallVector<Axes, 2> passes = planPasses(axes, op.getMode());
@@ -95,7 +56,7 @@ static void inlineResample(ResampleOp op) {
     tensor = generate(e, isLast ? result.getShape() : shape,
                       isLast ? type : getFilterType(type),
                       [&](ArrayRef<Expr> index) {
-                        Expr value = filter(e, pass, index, tensor);
+                        Expr value = sumTaps(e, pass, index, tensor);
                         return isLast && value.getType() != type
                                    ? saturate(value, type)
                                    : value;

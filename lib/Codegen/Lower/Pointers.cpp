@@ -128,6 +128,23 @@ struct ConvertStore : OpConversionPattern<Op> {
   }
 };
 
+struct ConvertPrefetch : OpConversionPattern<memref::PrefetchOp> {
+  using OpConversionPattern::OpConversionPattern;
+
+  LogicalResult matchAndRewrite(memref::PrefetchOp op, OpAdaptor adaptor,
+                                ConversionPatternRewriter &b) const override {
+    MemRefType type = op.getMemRefType();
+    if (!isFlatMemRef(type))
+      return failure();
+    Value address = advance(b, op, adaptor.getMemref(), op.getIndices()[0],
+                            getElementBytes(type));
+    b.replaceOpWithNewOp<LLVM::Prefetch>(op, address, op.getIsWrite(),
+                                         op.getLocalityHint(),
+                                         op.getIsDataCache());
+    return success();
+  }
+};
+
 /// A `subview` or a `reinterpret_cast`, whose accesses are flat by now.
 template <typename Op>
 struct ConvertOffsetView : OpConversionPattern<Op> {
@@ -297,15 +314,15 @@ LogicalResult resize::convertMemRefsToPointers(ModuleOp module) {
       [&](MemRefType) { return LLVM::LLVMPointerType::get(context); });
 
   RewritePatternSet patterns(context);
-  patterns.add<ConvertAddress, ConvertAlloca, ConvertByteView, ConvertCopy,
-               ConvertGetGlobal, ConvertGlobal, ConvertLaunch,
-               ConvertLoad<memref::LoadOp>, ConvertLoad<vector::LoadOp>,
-               ConvertOffsetView<memref::ReinterpretCastOp>,
-               ConvertOffsetView<memref::SubViewOp>, ConvertSelect,
-               ConvertStore<memref::StoreOp>, ConvertStore<vector::StoreOp>,
-               ForwardPointer<memref::AssumeAlignmentOp>,
-               ForwardPointer<memref::CastOp>,
-               ForwardPointer<UnrealizedConversionCastOp>>(converter, context);
+  patterns.add<
+      ConvertAddress, ConvertAlloca, ConvertByteView, ConvertCopy,
+      ConvertGetGlobal, ConvertGlobal, ConvertLaunch,
+      ConvertLoad<memref::LoadOp>, ConvertLoad<vector::LoadOp>,
+      ConvertOffsetView<memref::ReinterpretCastOp>,
+      ConvertOffsetView<memref::SubViewOp>, ConvertPrefetch, ConvertSelect,
+      ConvertStore<memref::StoreOp>, ConvertStore<vector::StoreOp>,
+      ForwardPointer<memref::AssumeAlignmentOp>, ForwardPointer<memref::CastOp>,
+      ForwardPointer<UnrealizedConversionCastOp>>(converter, context);
   populateAnyFunctionOpInterfaceTypeConversionPattern(patterns, converter);
   ConversionTarget target(*context);
   scf::populateSCFStructuralTypeConversionsAndLegality(converter, patterns,
