@@ -55,7 +55,7 @@ add_stage(Codegen
   CPU/Generic.cpp CPU/Horizontal.cpp CPU/Job.cpp CPU/Kernel.cpp CPU/Layout.cpp
   CPU/Plan.cpp CPU/Sink.cpp CPU/Source.cpp CPU/Tasks.cpp CPU/Tile.cpp
   CPU/Direct.cpp CPU/LongBlend.cpp CPU/Ring.cpp CPU/Scratch.cpp CPU/Stack.cpp
-  CPU/Untabled.cpp CPU/Weights.cpp CPU/Methods/RowMethod.cpp
+  CPU/KeepTables.cpp CPU/Methods/Halves.cpp CPU/Untabled.cpp CPU/Weights.cpp CPU/Methods/RowMethod.cpp
   CPU/Methods/Copy.cpp CPU/Methods/Dot.cpp CPU/Methods/Pairs.cpp
   CPU/Methods/Pixels.cpp CPU/Methods/Planes.cpp CPU/Methods/Spans.cpp
   CPU/Methods/Windows.cpp

@@ -1,5 +1,5 @@
 # The compiler embeds this bitcode, and links it into each model.
-foreach(name IN ITEMS host cuda emulated parallel pool limits)
+foreach(name IN ITEMS host cuda emulated parallel pool limits tables)
   add_custom_command(OUTPUT ${name}.bc
     COMMAND ${CMAKE_C_COMPILER} -std=c11 -Os -fPIC -Wall -Wextra
       -Wno-unused-parameter -fno-asynchronous-unwind-tables -emit-llvm

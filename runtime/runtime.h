@@ -43,6 +43,13 @@ char *resize_fail(ResizeCall *call, int32_t status);
 /// Memory aligned to 64 bytes, until the end of the call. Null fails the call.
 void *resize_allocate(ResizeCall *call, int64_t bytes);
 
+/// The same for a table, which may stay until the next call.
+void *resize_allocate_table(ResizeCall *call, int64_t bytes);
+/// Precedes the filling of such a table. `key` is all that this depends on,
+/// besides the tables before it. Sets `key[0]` to whether the table has those
+/// contents already.
+int32_t resize_recall_table(ResizeCall *call, int64_t *key, int64_t length);
+
 /// An extension of the x86-64 levels, and its bit in leaf 7 of `cpuid`. Each
 /// uses no registers but those of the level that it extends.
 typedef struct ResizeExtension {

@@ -201,6 +201,27 @@ def TilePass : Pass<"resize-tile", "::mlir::ModuleOp"> {
   let dependentDialects = rowDialects;
 }
 
+def KeepTablesPass : Pass<"resize-keep-tables", "::mlir::ModuleOp"> {
+  let summary = "Reuses the tables of one call in the next";
+  let description = [{
+    Takes the output of `resize-tile`. A table is a `memref.alloc` that one
+    `linalg.generic` fills, outside any loop, from numbers, constants and other
+    tables. It moves to memory that the model keeps, and is filled only if those
+    numbers differ from the last call's.
+
+    ```mlir
+    %table = resize.call "resize_allocate_table"(%bytes)
+        : (index) -> memref<?xi32>
+    resize.call "resize_recall_table"(%key, %length)
+        : (memref<3xi64>, index) -> ()
+    scf.if %isMissing {
+      linalg.generic outs(%table)
+    }
+    ```
+  }];
+  let dependentDialects = rowDialects;
+}
+
 def VectorizePass : Pass<"resize-vectorize", "::mlir::ModuleOp"> {
   let summary = "Turns linalg ops on rows into loops on vectors";
   let description = [{

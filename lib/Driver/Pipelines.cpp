@@ -60,8 +60,10 @@ void resize::buildPipeline(OpPassManager &manager,
     manager.addPass(createTileGPUPass());
   }
   if (reaches(Stage::Scheduled)) {
-    if (isCPU)
+    if (isCPU) {
+      manager.addPass(createKeepTablesPass());
       manager.addPass(createVectorizePass());
+    }
     manager.addPass(createCInterfacePass());
     manager.addPass(createCSEPass());
   }

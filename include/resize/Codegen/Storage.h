@@ -24,6 +24,11 @@ public:
   /// each call otherwise, in vectors if there are `hints`.
   Buffer tabulate(ArrayRef<Expr> shape, Scalar type, ElementFn element,
                   std::optional<RowHints> hints = std::nullopt);
+  /// One number, as a table of its own, so that it is kept as tables are.
+  Expr summarize(Scalar type, function_ref<Expr()> compute) {
+    return tabulate({1}, type, [&](ArrayRef<Expr>) { return compute(); })
+        .load(0);
+  }
 
   Emitter e;
 };

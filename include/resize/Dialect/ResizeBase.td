@@ -78,7 +78,7 @@ def Resize_Policy : Resize_Enum<"Policy", "aspect ratio policy", [
 def Resize_PolicyAttr : EnumAttr<Resize_Dialect, Resize_Policy, "policy">;
 
 def Resize_Method : Resize_Enum<"Method", "way to resample a row", [
-  "copy", "windows", "pairs", "planes", "dot", "pixels"
+  "copy", "windows", "pairs", "planes", "dot", "pixels", "halves"
 ]>;
 def Resize_Order : Resize_Enum<"Order", "order of the passes", [
   "x_first", "y_first", "cheaper", "together"

@@ -11,13 +11,6 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-/// Fixed-point samples have this many bits after the point; weights have 15.
-/// Each tap then errs by under 1/128, and there are at most 12 in a row.
-static constexpr int fractionBits = 7;
-
-/// What rounds the result is added to the samples, of which there may be fewer.
-static constexpr int half = 1 << (fractionBits - 1);
-
 SmallVector<Numbers> Arithmetic::getChoices(const CPUTarget &target,
                                             ResampleOp op) {
   auto hasTwoTaps = [](Type table) {
@@ -45,30 +38,25 @@ Expr Arithmetic::toUnsigned(Expr x) const {
 }
 
 Expr Arithmetic::widen(Expr x) const {
-  if (isWide())
-    return (toUnsigned(x).to(I16) - 128) << wideBits;
-  Expr wide = x.to(element).to(work);
-  return isFixed() ? (wide << fractionBits) | half : wide;
+  Expr wide = isWide() ? toUnsigned(x).to(I16) - 128 : x.to(element).to(work);
+  return isFixed() || isWide() ? wide << fractionBits : wide;
 }
-
-Expr Arithmetic::fromSixBits(Expr x) const { return x + x + half; }
 
 Expr Arithmetic::narrow(Expr x, int bits) const {
   Expr rounded = multiplyFixed(x, Expr(1 << (15 - bits)).to(I16));
+  if (isFixed() && isUnsigned(element))
+    return clamp(rounded, 0, UINT8_MAX).to(element);
   Expr centred = clamp(rounded, INT8_MIN, INT8_MAX).to(element);
   return isUnsigned(element) ? centred + 128 : centred;
 }
 
 Expr Arithmetic::narrow(Expr x) const {
-  if (isWide())
-    return narrow(x, wideBits);
+  if (isFixed() || isWide())
+    return narrow(x, fractionBits);
   if (!filters())
     return x.to(element);
   if (isFloat(element) || sizeOf(element) > 2)
     return saturate(x, element);
-  // A blend of two stays between them.
-  if (isFixed())
-    return (x.to(isUnsigned(element) ? U16 : I16) >> fractionBits).to(element);
   // Clamped as integers, these become one saturating pack.
   int64_t bits = 8 * sizeOf(element);
   Expr rounded = roundSmall(x);

@@ -31,6 +31,8 @@ public:
   int64_t getSumLanes() const {
     return machine.getLanes(isWide() ? Scalar::I32 : work);
   }
+  /// The elements in a vector of the result.
+  int64_t getOutputLanes() const { return machine.getLanes(element); }
   bool isFixed() const { return numbers == Numbers::fixed; }
   bool isWide() const { return numbers == Numbers::wide; }
   bool filters() const { return mode != Mode::nearest; }
@@ -38,8 +40,9 @@ public:
   /// Whether `widen` changes no bits.
   bool keepsBits() const { return work == element; }
 
-  /// The bits after the point in a row of `wide`.
-  static constexpr int wideBits = 6;
+  /// The bits after the point in a row of int16. In `fixed`, each tap errs by
+  /// 1/128 and a little, and there are at most 12 in a row.
+  static constexpr int fractionBits = 6;
 
   /// The type of the elements in memory.
   Scalar getStoredElement() const { return getStoredType(element); }
@@ -47,7 +50,7 @@ public:
   Expr toUnsigned(Expr x) const;
   Expr widen(Expr x) const;
   Expr narrow(Expr x) const;
-  /// For `wide`, whose `x` has `bits` after the point.
+  /// For an int16 that has `bits` after the point.
   Expr narrow(Expr x, int bits) const;
   /// Converts a weight from its table, except for `wide`.
   Expr getWeight(Expr weight) const;
@@ -63,8 +66,6 @@ public:
   bool pairsBytes() const {
     return element == Scalar::U8 && isFixed() && machine.target.isX86();
   }
-  /// Converts such a product, which has six bits after the point.
-  Expr fromSixBits(Expr x) const;
   /// Whether `BytesBlend` is accurate enough to stand in for `blend`.
   bool blendsBytes() const {
     return element == Scalar::U8 && work == Scalar::F32 &&

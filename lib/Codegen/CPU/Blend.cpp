@@ -110,7 +110,7 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
     return Exprs{sum};
   })[0];
   // The sum starts from what centres it, and what rounds it.
-  Expr shift = weights.getShift() - Arithmetic::wideBits;
+  Expr shift = weights.getShift() - Arithmetic::fractionBits;
   Expr start = (1 << (shift - 1)) - total * 128;
 
   auto [begin, used] = job.layout->getUsedRange(e);

@@ -134,6 +134,8 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   Expr first =
       outputs * (tap * taps + in * costs.store + row +
                  select(mayBeDirect, 0.0, readRow(out) + out * costs.store));
+  first = first + select(job.sink.isStreaming(),
+                         outputs * out * costs.streamedCopy, 0.0);
   first = select(takesBytes & fitsRing, HUGE_VAL, first);
   Expr widening =
       select(keepsBits | takesBytes, 0.0, out * taps * costs.plainTap);

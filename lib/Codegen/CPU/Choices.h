@@ -13,9 +13,9 @@ struct Request {
   static Request get(PlanAttr plan);
 
   /// Of equal costs, the last wins.
-  SmallVector<Method> methods = {Method::copy,   Method::pairs,
-                                 Method::planes, Method::windows,
-                                 Method::dot,    Method::pixels};
+  SmallVector<Method> methods = {Method::copy,  Method::planes,  Method::halves,
+                                 Method::pairs, Method::windows, Method::dot,
+                                 Method::pixels};
   bool forced = false;
   Order order = Order::cheaper;
   std::optional<Numbers> numbers = std::nullopt;
@@ -31,11 +31,6 @@ public:
   static std::unique_ptr<Choices> make(const Job &job, const Request &request);
 
   PlanAttr getPlan() const;
-  /// The most lanes that are stored at once, if it `writesPlainly`.
-  int64_t getOutputLanes() const {
-    return arithmetic.getLanes() * sizeOf(arithmetic.getType()) /
-           sizeOf(arithmetic.getStoredElement());
-  }
   /// Lays out the tables, for a kernel.
   void pack();
 

@@ -13,7 +13,8 @@ struct Costs {
   double plainTap, computedTap;
   /// Each tap of a ring whose taps have more vectors than the nearest cache.
   double farTap, nearVectors;
-  double store;
+  /// Storing a vector, and copying one to an output that streams.
+  double store, streamedCopy;
 
   double copyVector;
   /// Loading a window of a whole vector, or of one group; and each shuffle or
@@ -21,7 +22,7 @@ struct Costs {
   double wholeWindow, groupWindow, shuffle;
   /// Windows, besides those: each vector, and each of its taps.
   double windowsVector, windowsTap;
-  double pairsVector;
+  double pairsVector, halvesVector;
   double planesPixel;
   /// Dot: each vector and each of its outputs; then each four taps of those.
   double dotVector, dotOutput, dotQuad;
@@ -45,6 +46,7 @@ constexpr Costs avx2Costs = {.plainTap = 0.6,
                              .farTap = 1.5,
                              .nearVectors = 256,
                              .store = 1,
+                             .streamedCopy = 4,
                              .copyVector = 1.5,
                              .wholeWindow = 1,
                              .groupWindow = 0.6,
@@ -52,6 +54,7 @@ constexpr Costs avx2Costs = {.plainTap = 0.6,
                              .windowsVector = 1.2,
                              .windowsTap = 0.3,
                              .pairsVector = 2.5,
+                             .halvesVector = 2,
                              .planesPixel = 2,
                              .dotVector = 6,
                              .dotOutput = 0.5,

@@ -13,6 +13,9 @@ static void resampleTo(const StackLoops &loops, Expr row, Expr count,
                        function_ref<Buffer(Expr, int64_t)> getInput,
                        function_ref<bool(const RowMethod &)> eligible) {
   auto forEach = [&](int64_t size, function_ref<void(const Batch &)> body) {
+    // With little to compute, memory is quicker for being walked in order.
+    if (taps > 1 || !loops.choices.arithmetic.filters())
+      size = std::min<int64_t>(size, 2);
     loops.forBatches(
         count, std::max<int64_t>(size / taps, 1), [&](Indices rows) {
           SmallVector<Exprs> parts;

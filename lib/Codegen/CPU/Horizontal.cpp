@@ -14,6 +14,8 @@ static std::unique_ptr<RowMethod> createMethod(Method name,
     return createCopyMethod(problem);
   case Method::windows:
     return createWindowsMethod(problem);
+  case Method::halves:
+    return createHalvesMethod(problem);
   case Method::pairs:
     return createPairsMethod(problem);
   case Method::planes:

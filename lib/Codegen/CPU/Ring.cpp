@@ -131,7 +131,7 @@ void Ring::emitRows(Expr begin, Expr end, int64_t taps) const {
   auto store = [&] {
     // Whole vectors of a narrow type are quickest, but waste more of a short
     // row.
-    int64_t most = std::min(choices.getOutputLanes(), 4 * lanes);
+    int64_t most = std::min(choices.arithmetic.getOutputLanes(), 4 * lanes);
     e.specialize(select(loops.outputs.pitch > 4 * most, most, lanes),
                  {most, lanes}, storeIn);
   };

@@ -44,9 +44,10 @@ ScratchSizes::ScratchSizes(const Job &job, const Choices &choices) {
                           layout.getPlanes() * layout.y.output));
   band = max(band, taps);
   slots = select(choices.isDirect, 0, band + taps - 1);
-  tailRows =
-      select(choices.writesPlainly,
-             ceilDiv(choices.getOutputLanes(), layout.getOutputLength()), 0);
+  tailRows = select(
+      choices.writesPlainly,
+      ceilDiv(choices.arithmetic.getOutputLanes(), layout.getOutputLength()),
+      0);
 }
 
 Scratch::Scratch(const Job &job, const Choices &choices,
@@ -94,7 +95,7 @@ Scratch::Scratch(const Job &job, const Choices &choices,
   planeWeights = take(planeTaps, F64);
   if (!choices.writesPlainly.is(false))
     tail = take(sizes.tailRows * layout.getOutputLength() +
-                    choices.getOutputLanes(),
+                    choices.arithmetic.getOutputLanes(),
                 job.sink.getTarget().getType());
   slotStarts = take(2 * sizes.slots, I64);
 
@@ -110,7 +111,7 @@ Scratch::Scratch(const Job &job, const Choices &choices,
     shift = select(streams, (distance + 512) & (page - 64), 0);
   }
   ring = take(sizes.ringPitch * sizes.members * sizes.slots +
-                  choices.getOutputLanes(),
+                  choices.arithmetic.getOutputLanes(),
               type, shift);
   bytes = bytes + select(streams, page, 0);
 }

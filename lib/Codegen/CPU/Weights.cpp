@@ -53,8 +53,10 @@ Expr Weights::suitWide(const Machine &m, const Arithmetic &arithmetic,
         return (sums[0] <= mostGain) & (sums[1] <= mostError);
       },
       RowHints{m.getLanes(F64)});
-  Expr all = m.e.reduce(count, Expr(1).to(I8), [&](Expr i, Expr sofar) {
-    return sofar & suits.load(i);
+  Expr all = m.storage.summarize(I8, [&] {
+    return m.e.reduce(count, Expr(1).to(I8), [&](Expr i, Expr sofar) {
+      return sofar & suits.load(i);
+    });
   });
   return axis.copied | (hasFewTaps & (all != 0));
 }
@@ -126,5 +128,5 @@ Expr Weights::finishRows(int64_t taps, Sample sample, Sample part) const {
     Expr weight = splitHalves(part(k / 2))[k % 2];
     sum = sum + arithmetic.multiplyFixed(sample(k), weight);
   }
-  return arithmetic.narrow(sum, Arithmetic::wideBits + shortShift - 15);
+  return arithmetic.narrow(sum, Arithmetic::fractionBits + shortShift - 15);
 }

@@ -32,6 +32,9 @@ static constexpr unsigned char poolBitcode[] = {
 static constexpr unsigned char limitsBitcode[] = {
 #embed "runtime/limits.bc"
 };
+static constexpr unsigned char tablesBitcode[] = {
+#embed "runtime/tables.bc"
+};
 
 static void linkNeeded(llvm::Module &library, ArrayRef<unsigned char> bitcode) {
   std::unique_ptr<llvm::Module> part = llvm::cantFail(llvm::parseBitcodeFile(
@@ -52,6 +55,7 @@ static std::unique_ptr<llvm::Module> buildLibrary(llvm::LLVMContext &context,
   linkNeeded(*library, module->hasAttr(ptxAttrName)
                            ? ArrayRef<unsigned char>(cudaBitcode)
                            : emulatedBitcode);
+  linkNeeded(*library, tablesBitcode);
   linkNeeded(*library, hostBitcode);
   linkNeeded(*library, parallelBitcode);
   if (hasPool && library->getFunction("resize_get_pool")) {

@@ -13,14 +13,6 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-/// Whether the kernel can give rows as the source has them.
-static Expr hasRowsOfBytes(const RowProblem &problem) {
-  const Layout &layout = problem.layout;
-  return problem.arithmetic.pairsBytes() & (layout.getPlaneTaps() == 1) &
-         (problem.mayResampleFirst | layout.y.copied) &
-         (layout.getPadding() == 0);
-}
-
 namespace {
 class PairsMethod : public RowMethod {
 public:
@@ -54,7 +46,7 @@ private:
 } // namespace
 
 PairsMethod::PairsMethod(const RowProblem &problem)
-    : RowMethod(problem), spans(problem, I8, hasRowsOfBytes(problem)) {
+    : RowMethod(problem), spans(problem, I8, problem.hasRowsOfBytes()) {
   SmallVector<int64_t> counts = spans.getWindowCounts();
   for (int64_t count : llvm::reverse(counts)) {
     // Past this, a pixel at a time is quicker.
@@ -77,9 +69,11 @@ void PairsMethod::pack(Expr isChosen) {
   auto getSecond = [&](Expr pixel) {
     return (weights.load(pixel, 0).to(I32) + 2) >> 2;
   };
-  Expr lowBits = e.reduce(
-      select(isChosen, x.output, 0), Expr(0).to(I32),
-      [&](Expr i, Expr sofar) { return sofar | (getSecond(i) & 127); });
+  Expr lowBits = m.storage.summarize(I32, [&] {
+    return e.reduce(
+        select(isChosen, x.output, 0), Expr(0).to(I32),
+        [&](Expr i, Expr sofar) { return sofar | (getSecond(i) & 127); });
+  });
   // Run-time code has the shorter op only where it is likely.
   parts = select((lowBits == 0) & (spans.areKnown() | (windows <= 2)), 1, 2);
   table =
@@ -104,9 +98,9 @@ void PairsMethod::emitOp(const Batch &batch, int64_t count,
     Buffer window = spans.getWindows(input + start, count);
     Exprs samples = llvm::map_to_vector<4>(
         offset, [&](Expr i) { return window.load(i.to(U8).to(Index)).to(U8); });
-    Expr sum = arithmetic.fromSixBits(addProducts(e, samples, weight[0], I16));
+    Expr sum = addProducts(e, samples, weight[0], I16);
     if (multiplies == 2)
-      sum = sum + (addProducts(e, samples, weight[1], I16) >> 6);
+      sum = sum + (addProducts(e, samples, weight[1], I16) >> 7);
     sums.push_back(sum);
   }
   batch.write(op, {1}, sums);

@@ -5,6 +5,11 @@
 using namespace mlir;
 using namespace mlir::resize;
 
+Expr RowProblem::hasRowsOfBytes() const {
+  return arithmetic.pairsBytes() & (layout.getPlaneTaps() == 1) &
+         (mayResampleFirst | layout.y.copied) & (layout.getPadding() == 0);
+}
+
 void Batch::write(RowOp &op, ArrayRef<Expr> strides,
                   ArrayRef<Expr> values) const {
   size_t share = inputs.size() / outputs.size();

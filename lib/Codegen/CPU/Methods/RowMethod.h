@@ -11,6 +11,9 @@ namespace mlir::resize {
 
 /// What the methods know of a kernel.
 struct RowProblem {
+  /// Whether a method may multiply the bytes of the source's own rows.
+  Expr hasRowsOfBytes() const;
+
   const Machine &m;
   const Arithmetic &arithmetic;
   const Layout &layout;
@@ -127,6 +130,7 @@ protected:
 
 std::unique_ptr<RowMethod> createCopyMethod(const RowProblem &problem);
 std::unique_ptr<RowMethod> createDotMethod(const RowProblem &problem);
+std::unique_ptr<RowMethod> createHalvesMethod(const RowProblem &problem);
 std::unique_ptr<RowMethod> createPairsMethod(const RowProblem &problem);
 std::unique_ptr<RowMethod> createPixelsMethod(const RowProblem &problem);
 std::unique_ptr<RowMethod> createPlanesMethod(const RowProblem &problem);

@@ -40,8 +40,10 @@ Spans::Spans(const RowProblem &problem, Scalar type, Expr mayApply)
   };
   starts = m.storage.tabulate(
       groups, I32, [&](ArrayRef<Expr> i) { return extreme(i[0], min); });
-  Expr most = m.e.reduce(groups, Expr(0).to(I32), [&](Expr group, Expr sofar) {
-    return max(sofar, extreme(group, max) - starts.load(group));
+  Expr most = m.storage.summarize(I32, [&] {
+    return m.e.reduce(groups, Expr(0).to(I32), [&](Expr group, Expr sofar) {
+      return max(sofar, extreme(group, max) - starts.load(group));
+    });
   });
   widest = select(isMeasured, most.to(Index) + 1, packingLimit);
 }
