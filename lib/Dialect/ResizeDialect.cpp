@@ -158,11 +158,18 @@ LogicalResult PermuteOp::verify() {
 }
 
 LogicalResult PackOp::verify() {
-  if (getType().getNumElements() != 2 * getLhs().getType().getNumElements())
+  VectorType wide = getLhs().getType();
+  unsigned bits = getType().getElementTypeBitWidth();
+  if (getType().getNumElements() != 2 * wide.getNumElements() ||
+      2 * bits != wide.getElementTypeBitWidth() ||
+      getType().getNumElements() * bits < 128)
     return emitOpError("can't give ")
-           << getType() << " from " << getLhs().getType()
-           << "; the result has twice the lanes";
-  return success();
+           << getType() << " from " << wide
+           << "; the result has twice the lanes, of half the width, and at "
+              "least 16 bytes";
+  if (getToUnsigned() && bits != 8)
+    return emitOpError("is to_unsigned, which is only for bytes");
+  return verifyLanes(*this, wide);
 }
 
 LogicalResult MultiplyFixedOp::verify() {

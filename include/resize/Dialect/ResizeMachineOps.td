@@ -52,15 +52,16 @@ def Resize_PackOp : Resize_Op<"pack", [Pure, SameTypeOperands]> {
   let summary = "Narrows two vectors into one, within each group of 16 bytes";
   let description = [{
     Each group of the result is that group of `lhs` and then that of `rhs`,
-    saturated. It is lowered only for x86.
+    saturated. With `to_unsigned`, which is for bytes, their range starts at
+    zero. It is lowered only for x86.
 
     ```mlir
     %words = resize.pack %low, %high : vector<8xi32> -> vector<16xi16>
     ```
   }];
-  let arguments = (ins FixedVectorOfLengthAndType<[4, 8, 16], [I32]>:$lhs,
-                       FixedVectorOfLengthAndType<[4, 8, 16], [I32]>:$rhs);
-  let results = (outs Resize_Vector<[I16]>:$result);
+  let arguments = (ins Resize_Vector<[I16, I32]>:$lhs,
+                       Resize_Vector<[I16, I32]>:$rhs, UnitAttr:$to_unsigned);
+  let results = (outs Resize_Vector<[I8, I16]>:$result);
   let assemblyFormat = [{
     $lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)
   }];

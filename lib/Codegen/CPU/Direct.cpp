@@ -12,10 +12,7 @@ static void resampleTo(const StackLoops &loops, Expr row, Expr count,
                        int64_t taps,
                        function_ref<Buffer(Expr, int64_t)> getInput,
                        function_ref<bool(const RowMethod &)> eligible) {
-  auto forEach = [&](int64_t size, function_ref<void(const Batch &)> body) {
-    // With little to compute, memory is quicker for being walked in order.
-    if (taps > 1 || !loops.choices.arithmetic.filters())
-      size = std::min<int64_t>(size, 2);
+  auto forSize = [&](int64_t size, function_ref<void(const Batch &)> body) {
     loops.forBatches(
         count, std::max<int64_t>(size / taps, 1), [&](Indices rows) {
           SmallVector<Exprs> parts;
@@ -34,6 +31,19 @@ static void resampleTo(const StackLoops &loops, Expr row, Expr count,
           }
           body(batch);
         });
+  };
+  // Where nearest enlarges long rows there is little but stores, which are
+  // quickest in order.
+  const Arithmetic &arithmetic = loops.choices.arithmetic;
+  const KernelAxis &y = loops.job.layout->y;
+  Expr staysInOrder = (!arithmetic.filters()) & (y.output > y.input) &
+                      (loops.outputs.pitch >= 8 * arithmetic.getLanes());
+  auto forEach = [&](int64_t size, function_ref<void(const Batch &)> body) {
+    // The tables of a known row stay in registers, so few rows need share them.
+    if (loops.outputs.pitch.isConstant() && (taps > 1 || !arithmetic.filters()))
+      size = std::min<int64_t>(size, 2);
+    loops.e.specialize(select(staysInOrder, 1, size), {1, size},
+                       [&](int64_t rows) { forSize(rows, body); });
   };
   loops.choices.horizontal->emit({forEach, /*areAdjacent=*/true},
                                  [&](const RowMethod &method) {

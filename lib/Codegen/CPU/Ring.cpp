@@ -117,23 +117,29 @@ void Ring::emitRows(Expr begin, Expr end, int64_t taps) const {
       blendSlots(row, taps, [&](Sink::RowReader read) { write(row, read); });
     });
   };
-  auto storeIn = [&](int64_t width) {
+  Expr length = loops.outputs.pitch;
+  auto storeIn = [&](int64_t width, Expr count, Expr looksAhead) {
     forRows([&](Expr row, Sink::RowReader read) {
-      Expr length = loops.outputs.pitch;
-      e.when(prefetches, [&] {
-        getAhead(loops.outputs[row]).prefetch(length, /*toWrite=*/true);
+      e.when(looksAhead, [&] {
+        getAhead(loops.outputs[row]).prefetch(count, /*toWrite=*/true);
       });
-      RowOp op(e, length);
+      RowOp op(e, count);
       op.write(loops.outputs[row], {1}, read(op, {0, 0, 0, 1}));
       op.finish(RowHints{.lanes = width, .overrun = true});
     });
   };
-  auto store = [&] {
+  auto storeLong = [&] {
     // Whole vectors of a narrow type are quickest, but waste more of a short
     // row.
     int64_t most = std::min(choices.arithmetic.getOutputLanes(), 4 * lanes);
-    e.specialize(select(loops.outputs.pitch > 4 * most, most, lanes),
-                 {most, lanes}, storeIn);
+    e.specialize(select(length > 4 * most, most, lanes), {most, lanes},
+                 [&](int64_t width) { storeIn(width, length, prefetches); });
+  };
+  auto store = [&] {
+    // The bound shows the vectorizer that a row is one vector.
+    e.when(
+        length <= lanes, [&] { storeIn(lanes, min(length, lanes), false); },
+        storeLong);
   };
   e.when(choices.writesPlainly, store, [&] {
     forRows([&](Expr row, Sink::RowReader read) {

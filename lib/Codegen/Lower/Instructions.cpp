@@ -37,6 +37,12 @@ static constexpr Intrinsics wordPairs = {1, "", "llvm.x86.sse2.pmadd.wd",
 static constexpr Intrinsics wordPacks = {1, "", "llvm.x86.sse2.packssdw.128",
                                          "llvm.x86.avx2.packssdw",
                                          "llvm.x86.avx512.packssdw.512"};
+static constexpr Intrinsics bytePacks = {1, "", "llvm.x86.sse2.packsswb.128",
+                                         "llvm.x86.avx2.packsswb",
+                                         "llvm.x86.avx512.packsswb.512"};
+static constexpr Intrinsics unsignedPacks = {
+    1, "", "llvm.x86.sse2.packuswb.128", "llvm.x86.avx2.packuswb",
+    "llvm.x86.avx512.packuswb.512"};
 
 static Expr callIntrinsic(Emitter &e, const Twine &name, Scalar result,
                           ArrayRef<Expr> operands) {
@@ -169,8 +175,11 @@ LogicalResult resize::lowerInstructions(ModuleOp module,
       return applyByRegister(op, target, byteShuffles);
     if (isa<MultiplyFixedOp>(op))
       return applyByRegister(op, target, fixedProducts);
-    if (isa<PackOp>(op))
-      return applyByRegister(op, target, wordPacks);
+    if (auto pack = dyn_cast<PackOp>(op))
+      return applyByRegister(op, target,
+                             pack.getToUnsigned()              ? unsignedPacks
+                             : getScalar(pack.getType()) == I8 ? bytePacks
+                                                               : wordPacks);
     if (auto pairs = dyn_cast<MultiplyPairsOp>(op)) {
       bool onBytes = getScalar(pairs.getType()) == I16;
       if (onBytes || target.isX86())

@@ -89,8 +89,10 @@ Expr Evaluation::readRun(const Buffer &first, int64_t count) {
       .getResult(*result);
 }
 
-/// The elements at `offsets`, or one scalar if those are all the same.
-Expr Evaluation::readAt(const Buffer &first, ArrayRef<Expr> offsets) {
+/// The elements at `offsets`, or one scalar if those are all the same. The
+/// loads also cover those `beside` them, if that leaves no gap.
+Expr Evaluation::readAt(const Buffer &first, ArrayRef<Expr> offsets,
+                        ArrayRef<Expr> beside) {
   auto gather = [&] {
     return concatLanes(e, llvm::map_to_vector(offsets, [&](Expr offset) {
                          return readRun(first + offset, 1);
@@ -107,6 +109,13 @@ Expr Evaluation::readAt(const Buffer &first, ArrayRef<Expr> offsets) {
     return readRun(first + low, span);
   if (span > sparsestRun * count)
     return gather();
+  if (!beside.empty() && llvm::all_of(beside, std::mem_fn(&Expr::isConstant))) {
+    auto all = llvm::map_to_vector(beside, std::mem_fn(&Expr::getInt));
+    llvm::append_range(all, mask);
+    llvm::sort(all);
+    if (llvm::equal(all, llvm::seq_inclusive(all.front(), all.back())))
+      std::tie(low, span) = std::pair(all.front(), all.size());
+  }
 
   // The last load overlaps the one before it, so that none passes the span.
   int64_t width = llvm::bit_floor(uint64_t(std::min(span, count)));
@@ -121,9 +130,27 @@ Expr Evaluation::readAt(const Buffer &first, ArrayRef<Expr> offsets) {
   return shuffleLanes(all, all, mask);
 }
 
-Expr Evaluation::readOperand(const RowModel::Operand &operand) {
+/// Whether two maps differ only in constant subscripts.
+static bool moveAlike(AffineMap a, AffineMap b) {
+  return llvm::all_of_zip(
+      a.getResults(), b.getResults(), [](AffineExpr x, AffineExpr y) {
+        return x == y ||
+               (isa<AffineConstantExpr>(x) && isa<AffineConstantExpr>(y));
+      });
+}
+
+Expr Evaluation::readOperand(Value value) {
+  const RowModel::Operand &operand = *model.getOperand(value);
+  // Parts of one array that are read in turn can share their loads.
+  Exprs beside;
+  for (BlockArgument other : model.generic.getRegionInputArgs()) {
+    AffineMap map = model.getOperand(other)->map;
+    if (other != value && model.getMemRef(other) == model.getMemRef(value) &&
+        moveAlike(operand.map, map))
+      llvm::append_range(beside, getOffsets(operand, map));
+  }
   return readAt(operand.buffer + getFirstPosition(operand),
-                getOffsets(operand, operand.map));
+                getOffsets(operand, operand.map), beside);
 }
 
 Expr Evaluation::read(memref::LoadOp load) {
@@ -146,15 +173,6 @@ Expr Evaluation::read(memref::LoadOp load) {
                      }));
 }
 
-/// Whether two maps differ only in constant subscripts.
-static bool moveAlike(AffineMap a, AffineMap b) {
-  return llvm::all_of_zip(
-      a.getResults(), b.getResults(), [](AffineExpr x, AffineExpr y) {
-        return x == y ||
-               (isa<AffineConstantExpr>(x) && isa<AffineConstantExpr>(y));
-      });
-}
-
 /// Parts that are neighbours in a table or a window need no shuffle of their
 /// own.
 std::optional<Expr> Evaluation::readInterleaved(ArrayRef<Value> parts) {
@@ -172,8 +190,7 @@ std::optional<Expr> Evaluation::readInterleaved(ArrayRef<Value> parts) {
     const RowModel::Operand *operand = model.getOperand(value);
     if (readInput || !operand)
       return std::nullopt;
-    Value memref =
-        model.generic->getOperand(cast<BlockArgument>(value).getArgNumber());
+    Value memref = model.getMemRef(value);
     if (!first)
       std::tie(first, table) = std::pair(operand, memref);
     if (memref != table || !moveAlike(first->map, operand->map) ||

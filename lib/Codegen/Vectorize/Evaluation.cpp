@@ -65,7 +65,7 @@ Expr Evaluation::getVector(Value value) {
 
 Expr Evaluation::build(Value value) {
   if (const RowModel::Operand *input = model.getOperand(value))
-    return readInput ? readInput(input->buffer) : readOperand(*input);
+    return readInput ? readInput(input->buffer) : readOperand(value);
   Operation *op = value.getDefiningOp();
   if (auto load = dyn_cast<memref::LoadOp>(op))
     return read(load);

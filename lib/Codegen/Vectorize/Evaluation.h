@@ -61,8 +61,9 @@ private:
   /// The same for an index that is linear in the lanes' own.
   std::optional<Exprs> getOffsets(Value position);
   Expr readRun(const Buffer &first, int64_t count);
-  Expr readAt(const Buffer &first, ArrayRef<Expr> offsets);
-  Expr readOperand(const RowModel::Operand &operand);
+  Expr readAt(const Buffer &first, ArrayRef<Expr> offsets,
+              ArrayRef<Expr> beside = {});
+  Expr readOperand(Value value);
   Expr read(memref::LoadOp load);
   std::optional<Expr> readInterleaved(ArrayRef<Value> parts);
 

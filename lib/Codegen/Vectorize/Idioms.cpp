@@ -100,11 +100,39 @@ std::optional<Expr> resize::buildPairProducts(Evaluation &evaluation,
   return multiplyPairs(evaluation.e, samples, evaluation.getInterleaved(right));
 }
 
+/// 64 words that are clamped to bytes. LLVM packs them only up to AVX2.
+static std::optional<Expr> buildSaturated(Evaluation &evaluation, Value value) {
+  Value clamped = getNarrow<arith::TruncIOp>(value, 16);
+  if (!clamped || !value.getType().isInteger(8) || evaluation.lanes != 64 ||
+      evaluation.model.target.level != 4)
+    return std::nullopt;
+  auto match = [&](int64_t low, int64_t high) {
+    return matchWithConstant<arith::MaxSIOp>(
+        matchWithConstant<arith::MinSIOp>(clamped, high), low);
+  };
+  Value ofUnsigned = match(0, UINT8_MAX);
+  Value source = ofUnsigned ? ofUnsigned : match(INT8_MIN, INT8_MAX);
+  if (!source)
+    return std::nullopt;
+  Emitter &e = evaluation.e;
+  Expr words = evaluation.getVector(source);
+  Value low = sliceLanes(words, 0, 32).getValue();
+  Expr packed =
+      bitcastLanes(e.wrap(e.create<PackOp>(e.getType(I8, 64), low,
+                                           sliceLanes(words, 32, 32).getValue(),
+                                           bool(ofUnsigned))),
+                   I64);
+  return bitcastLanes(shuffleLanes(packed, packed, {0, 2, 4, 6, 1, 3, 5, 7}),
+                      I8);
+}
+
 std::optional<Expr> resize::buildIdiom(Evaluation &evaluation, Value value) {
   if (evaluation.lanes == 1)
     return std::nullopt;
   if (std::optional<Expr> product = buildFixedProduct(evaluation, value))
     return product;
+  if (std::optional<Expr> bytes = buildSaturated(evaluation, value))
+    return bytes;
   if (std::optional<Expr> sum = buildSumOfBytes(evaluation, value))
     return sum;
   return buildPairProducts(evaluation, value);

@@ -55,6 +55,9 @@ public:
   };
   /// The operand that `value` is an element of, or null.
   const Operand *getOperand(Value value) const;
+  Value getMemRef(Value element) const {
+    return generic->getOperand(cast<BlockArgument>(element).getArgNumber());
+  }
   ArrayRef<Operand> getInputs() const {
     return ArrayRef(operands).drop_back(getNumOutputs());
   }
