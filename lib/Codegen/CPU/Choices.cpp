@@ -129,8 +129,9 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   };
   Expr tap =
       (keepsBits ? readRow(in) : in * costs.computedTap) * planeTaps.to(F64);
-  Expr last = inputs * (select(isInPlace, 0.0, tap + in * costs.store) + row) +
-              outputs * (readRow(out) * taps + out * costs.store);
+  Expr last =
+      inputs * (select(isInPlace, 0.0, tap + in * costs.store) + row) +
+      outputs * (readRow(out) * taps + out * costs.store + costs.ringRow);
   Expr first =
       outputs * (tap * taps + in * costs.store + row +
                  select(mayBeDirect, 0.0, readRow(out) + out * costs.store));
@@ -140,7 +141,8 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   Expr widening =
       select(keepsBits | takesBytes, 0.0, out * taps * costs.plainTap);
   Expr both =
-      outputs * ((row + widening) * taps - out * (taps - 1.0) * costs.store);
+      outputs * ((row + widening) * taps -
+                 out * (taps - 1.0) * (costs.store - costs.secondVector));
 
   Expr isCheapest = both <= min(first, last);
   isTogether =

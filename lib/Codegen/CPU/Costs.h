@@ -5,8 +5,7 @@
 
 namespace mlir::resize {
 
-/// Rough cycles, on a core that loads and computes 32 bytes in each. A "vector"
-/// is one of the outputs of a pass.
+/// Rough cycles. A "vector" is one of the outputs of a pass.
 struct Costs {
   /// Blending rows: each tap of a vector, if the source is read as it is, and
   /// if it is computed or widened.
@@ -15,6 +14,9 @@ struct Costs {
   double farTap, nearVectors;
   /// Storing a vector, and copying one to an output that streams.
   double store, streamedCopy;
+  /// Each output row that goes through the ring, and each vector of a second
+  /// row that is resampled together with the first.
+  double ringRow, secondVector;
 
   double copyVector;
   /// Loading a window of a whole vector, or of one group; and each shuffle or
@@ -40,34 +42,47 @@ struct Costs {
   double thread;
 };
 
-/// Fitted to the workloads on AVX2. The other targets use it too.
-constexpr Costs avx2Costs = {.plainTap = 0.6,
-                             .computedTap = 1.5,
-                             .farTap = 1.5,
-                             .nearVectors = 256,
-                             .store = 1,
-                             .streamedCopy = 4,
-                             .copyVector = 1.5,
-                             .wholeWindow = 1,
-                             .groupWindow = 0.6,
-                             .shuffle = 0.4,
-                             .windowsVector = 1.2,
-                             .windowsTap = 0.3,
-                             .pairsVector = 2.5,
-                             .halvesVector = 2,
-                             .planesPixel = 2,
-                             .dotVector = 6,
-                             .dotOutput = 0.5,
-                             .dotQuad = 1.25,
-                             .pixel = 1,
-                             .pixelVector = 1,
-                             .narrowTap = 1,
-                             .wideTap = 0.5,
-                             .sparseScalar = 3.2,
-                             .sparseNarrow = 0.8,
-                             .sparseWide = 1,
-                             .untabledOutput = 20,
-                             .thread = 20000};
+/// Fitted on Zen 5.
+constexpr Costs avx512Costs = {.plainTap = 0.6,
+                               .computedTap = 1.5,
+                               .farTap = 1.5,
+                               .nearVectors = 256,
+                               .store = 1,
+                               .streamedCopy = 4,
+                               .ringRow = 6,
+                               .secondVector = 0,
+                               .copyVector = 1.5,
+                               .wholeWindow = 1,
+                               .groupWindow = 0.6,
+                               .shuffle = 0.4,
+                               .windowsVector = 1.2,
+                               .windowsTap = 0.3,
+                               .pairsVector = 2.5,
+                               .halvesVector = 2,
+                               .planesPixel = 2,
+                               .dotVector = 6,
+                               .dotOutput = 0.5,
+                               .dotQuad = 1.25,
+                               .pixel = 1,
+                               .pixelVector = 1,
+                               .narrowTap = 1,
+                               .wideTap = 0.5,
+                               .sparseScalar = 3.2,
+                               .sparseNarrow = 0.8,
+                               .sparseWide = 1,
+                               .untabledOutput = 20,
+                               .thread = 20000};
+
+/// Fitted to AVX2 code on the same. Narrower vectors use it too.
+constexpr Costs avx2Costs = [] {
+  Costs costs = avx512Costs;
+  costs.farTap = 1.2;
+  costs.nearVectors = 512;
+  costs.secondVector = 1.5;
+  costs.groupWindow = 0.9;
+  costs.shuffle = 0.6;
+  return costs;
+}();
 
 } // namespace mlir::resize
 

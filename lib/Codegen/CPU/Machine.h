@@ -29,7 +29,7 @@ struct Machine {
   Emitter &e;
   Storage &storage;
   CPUTarget target;
-  Costs costs = avx2Costs;
+  Costs costs = target.vectorBytes == 64 ? avx512Costs : avx2Costs;
 };
 
 } // namespace mlir::resize
