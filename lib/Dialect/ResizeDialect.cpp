@@ -149,11 +149,9 @@ static LogicalResult verifyLanes(Operation *op, VectorType type) {
 }
 
 LogicalResult PermuteOp::verify() {
-  VectorType type = getControl().getType();
-  if (type.getNumElements() * type.getElementTypeBitWidth() != 512 ||
-      getTables().empty() || getTables().size() > 2)
-    return emitOpError("has ") << getTables().size() << " tables of " << type
-                               << "; it needs one or two, of 64 bytes each";
+  VectorType type = getLhs().getType();
+  if (type.getNumElements() * type.getElementTypeBitWidth() != 512)
+    return emitOpError("is on ") << type << "; it needs 64 bytes";
   return success();
 }
 

@@ -16,6 +16,8 @@ BACK_ENDS = {cpu: {"cpu": cpu} for cpu in ("native", "x86-64", "x86-64-v2")}
 # Between them and "native", the schedules of AVX2 and AVX-512 run on any machine.
 HAS_AVX512 = "avx512bw" in Path("/proc/cpuinfo").read_text()
 BACK_ENDS["other-width"] = {"cpu": "x86-64-v3"} if HAS_AVX512 else {"vector_bits": 512}
+if HAS_AVX512:
+    BACK_ENDS["without-vbmi"] = {"cpu": "x86-64-v4"}
 BACK_ENDS["cuda-emulated"] = {"target": "cuda-emulated"}
 
 

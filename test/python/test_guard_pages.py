@@ -90,6 +90,14 @@ KERNELS = [
     ("cubic-aa", "uint8", 3, (37, 199), (8, 41)),
     ("cubic-aa", "uint8", 1, (50, 300), (2, 7)),
     ("crop", "float32", 1, (9, 41), (13, 57)),
+    ("linear", "uint8", 4, (8, 138), (4, 69)),
+    ("linear", "int8", 2, (8, 70), (4, 35)),
+    ("linear", "uint8", 3, (9, 400), (3, 59)),
+    ("nearest", "uint8", 1, (7, 300), (3, 83)),
+    ("linear-aa", "uint8", 3, (22, 130), (11, 65)),
+    ("linear-aa", "int8", 1, (23, 131), (19, 113)),
+    ("cubic-aa", "uint8", 24, (19, 23), (5, 7)),
+    ("cubic-aa", "float32", 3, (19, 93), (8, 41)),
 ]
 
 
@@ -125,6 +133,43 @@ def test_dynamic(kind, dtype, back_end, rng):
                 before, after = rng.integers(1, 8, 2).tolist()
                 case = image(kind, dtype, channels, (before, width), (after, other))
                 check_guarded(case, rng, EVERYTHING, **BACK_ENDS[back_end])
+
+
+@pytest.mark.parametrize("back_end", BACK_ENDS)
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_dynamic_halving(dtype, back_end, rng):
+    for channels in (1, 2, 3, 4):
+        for width in (1, 7, 16, 33, 64, 65):
+            for before, after in ((6, 3), (3, 7), (4, 4)):
+                sides = (before, 2 * width), (after, width)
+                case = image("linear", dtype, channels, *sides)
+                check_guarded(case, rng, EVERYTHING, **BACK_ENDS[back_end])
+
+
+@pytest.mark.parametrize("runtime", [(), EVERYTHING], ids=["static", "dynamic"])
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+@pytest.mark.parametrize("kind", ["nearest", "linear", "cubic"])
+def test_many_small_planes(kind, dtype, threads, runtime, rng):
+    """They are stacked, and a row's one vector reaches over several more."""
+    for before, after in [((7, 7), (3, 3)), ((5, 6), (11, 13)), ((14, 18), (28, 36))]:
+        case = Case([2003, *before], dtype, FILTERS[kind], [2003, *after])
+        check_guarded(case, rng, runtime, threads=threads)
+
+
+@pytest.mark.parametrize("runtime", [(), EVERYTHING], ids=["static", "dynamic"])
+@pytest.mark.parametrize(
+    ("kind", "dtype", "before", "after"),
+    [
+        ("nearest", "uint8", 90_001, 270_007),
+        ("linear", "float32", 50_001, 140_003),
+        ("cubic", "int16", 30_001, 70_003),
+        ("cubic-aa", "uint8", 80_001, 3),
+    ],
+)
+def test_axis_too_long_for_tables(kind, dtype, before, after, runtime, rng):
+    case = Case([2, before], dtype, FILTERS[kind], [2, after])
+    check_guarded(case, rng, runtime, threads=2)
 
 
 @pytest.mark.parametrize(("index", "back_end"), spread(24))

@@ -1,13 +1,10 @@
 """Fused graphs store no full-size intermediate, and a kernel only a few rows."""
 
-import ctypes
-from pathlib import Path
-
 import numpy as np
 import onnx
 import pytest
 
-import shell
+from allocations import count_allocated
 from support import EVERYTHING, Case, build_model, check, feeds, random_input, reference
 from support.bounds import check_graph
 
@@ -85,22 +82,6 @@ def build_chain(source, steps, is_dynamic):
         {CONSTANTS} {{ {" ".join(nodes)} }}""")
 
 
-def count_allocated(model, arrays, folder, target="cpu"):
-    """Calls the model's C function on the arrays, and returns what it asked for."""
-    onnx.save(model, folder / "model.onnx")
-    code, library = folder / "model.o", folder / "model.so"
-    shell.output(
-        "resize-compile", folder / "model.onnx", "-o", code, f"--target={target}"
-    )
-    counter = Path(__file__).with_name("count_malloc.c")
-    flags = ["-shared", "-fPIC", "-fuse-ld=lld", "-Wl,--wrap=malloc"]
-    shell.output("clang", *flags, code, counter, "-lm", "-o", library)
-    loaded = ctypes.CDLL(library)
-    pointers = [ctypes.c_void_p(array.ctypes.data) for array in arrays]
-    assert loaded.model_run(*pointers, None, None) == 0
-    return ctypes.c_size_t.in_dll(loaded, "requested").value
-
-
 @pytest.mark.parametrize("is_dynamic", [False, True], ids=["static", "dynamic"])
 @pytest.mark.parametrize("name", GRAPHS)
 def test_no_full_size_intermediate(name, is_dynamic, target, rng, tmp_path):
@@ -154,3 +135,19 @@ def test_scratch_is_a_few_rows(dtype, shape, sizes, attributes, runtime, rng, tm
     assert 0 < small < 40_000
     # Only run-time tables grow, by a few dozen bytes for each new row or plane.
     assert large - small <= (64 * 9 * sizes[0] if runtime else 0)
+
+
+@pytest.mark.parametrize("runtime", [(), EVERYTHING], ids=["static", "dynamic"])
+@pytest.mark.parametrize(
+    "case",
+    [
+        Case([1_000_003], "float32", {"mode": "cubic"}, [3_000_017]),
+        Case([1 << 22], "uint8", {"mode": "linear", "antialias": 1}, [1]),
+    ],
+    ids=["enlarged", "to-one-byte"],
+)
+def test_long_axis_takes_no_memory(case, runtime, tmp_path):
+    x, y = np.full(case.shape, 7, case.dtype), np.zeros(case.sizes, case.dtype)
+    arrays = [x, np.array(x.shape), np.array(y.shape), y] if runtime else [x, y]
+    assert count_allocated(build_model(case, runtime), arrays, tmp_path) == 0
+    np.testing.assert_allclose(y, 7, rtol=1e-5)

@@ -68,9 +68,9 @@ def test_workload_is_linalg_on_rows(workload, kind):
     ir = emit_linalg(build_model(case, KINDS[kind]))
     assert b"linalg.generic" in ir
     assert not re.search(rb"resize\.resample|vector[<.]|llvm\.|tensor\.", ir)
-    # Only the tables that dynamic code fills first may stay scalar.
-    _, kernel = stock.resize_opt(ir, "--resize-vectorize").split(b"scf.parallel")
-    assert b"vector.store" in kernel and b"resize.row" not in kernel
+    # Only what sums up the tables of dynamic code stays scalar.
+    vectorized = stock.resize_opt(ir, "--resize-vectorize")
+    assert b"vector.store" in vectorized and b"resize.row" not in vectorized
 
 
 METHODS = [
@@ -80,6 +80,11 @@ METHODS = [
     ("windows", Case([9, 40], "float16", {}, [5, 75])),
     ("pairs", Case([9, 137, 3], "uint8", LINEAR, [4, 83, 3])),
     ("pairs", Case([9, 37], "uint8", LINEAR, [18, 74])),
+    ("windows", Case([29, 137, 3], "uint8", WIDE, [9, 53, 3])),
+    ("windows", Case([9, 37], "int8", {"mode": "cubic"}, [14, 83])),
+    ("halves", Case([8, 138, 4], "uint8", LINEAR, [4, 69, 4])),
+    ("halves", Case([3, 8, 70], "float32", LINEAR, [3, 5, 35])),
+    ("pixels", Case([29, 137, 3], "uint8", WIDE, [9, 23, 3])),
     ("dot", Case([40, 157], "float32", WIDE, [9, 37])),
     ("dot", Case([9, 37], "uint8", {"mode": "cubic"}, [14, 21])),
     ("pixels", Case([9, 157, 3], "uint8", LINEAR, [4, 21, 3])),
@@ -92,12 +97,7 @@ METHODS = [
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(("method", "case"), METHODS, ids=[m for m, _ in METHODS])
 def test_method_as_scalar_loops(method, case, kind, cpu, rng):
-    # Pairs needs the geometry of a row, so only its planes can be dynamic.
     runtime = KINDS[kind]
-    if method == "pairs" and runtime:
-        attributes = case.attributes | {"axes": [1, 2]}
-        case = Case([2, *case.shape], case.dtype, attributes, case.sizes[:2])
-        runtime = (0,)
     model = build_model(case, runtime)
     ir = emit_linalg(model, f"--plan=method={method}", f"--cpu={cpu}")
     x = random_input(case.shape, case.dtype, rng)
@@ -148,9 +148,9 @@ def test_forced_plan_is_right_or_refused(index, tmp_path):
     rng = generator(21, index)
     case, runtime = random_case(rng), EVERYTHING if index % 8 == 0 else ()
     choices = {
-        "method": ["windows", "dot", "pixels", "pixels"],
-        "order": ["x_first", "y_first"],
-        "arithmetic": ["floating"],
+        "method": ["windows", "dot", "pixels", "pixels", "halves", "pairs"],
+        "order": ["x_first", "y_first", "together"],
+        "arithmetic": ["floating", "floating", "wide"],
         "batch": range(1, 9),
     }
     forced = rng.choice(list(choices), rng.integers(1, 3), replace=False)

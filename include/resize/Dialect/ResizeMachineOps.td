@@ -34,17 +34,21 @@ def Resize_PermuteOp
     : Resize_Op<"permute", [Pure, SameOperandsAndResultType]> {
   let summary = "Picks lanes across 64 or 128 bytes";
   let description = [{
-    `tables` are one or two vectors of 64 bytes. Each lane of `control`, modulo
-    the number of their lanes, picks one of those.
+    Each lane of `rhs`, modulo the number of lanes, picks a lane of `lhs`. With
+    `upper`, whose lanes follow those of `lhs`, it is modulo twice as many.
 
     ```mlir
-    %picked = resize.permute %low, %high by %control : vector<16xi32>
+    %picked = resize.permute %window, %control : vector<16xi32>
+    %further = resize.permute %window, %control upper %next : vector<16xi32>
     ```
   }];
-  let arguments = (ins Variadic<Resize_Vector<[I8, I16, I32, I64]>>:$tables,
-                       Resize_Vector<[I8, I16, I32, I64]>:$control);
+  let arguments = (ins Resize_Vector<[I8, I16, I32, I64]>:$lhs,
+                       Resize_Vector<[I8, I16, I32, I64]>:$rhs,
+                       Optional<Resize_Vector<[I8, I16, I32, I64]>>:$upper);
   let results = (outs Resize_Vector<[I8, I16, I32, I64]>:$result);
-  let assemblyFormat = "$tables `by` $control attr-dict `:` type($result)";
+  let assemblyFormat = [{
+    $lhs `,` $rhs (`upper` $upper^)? attr-dict `:` type($result)
+  }];
   let hasVerifier = 1;
 }
 

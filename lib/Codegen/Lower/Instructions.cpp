@@ -94,8 +94,10 @@ static void lowerPermute(PermuteOp op, const CPUTarget &target) {
   static constexpr StringLiteral ofOne[] = {"qi", "hi", "si", "di"};
   static constexpr StringLiteral ofTwo[] = {"qi", "hi", "d", "q"};
   Emitter e(op);
-  Exprs tables = e.wrapAll(op.getTables());
-  Expr control = e.wrap(op.getControl());
+  Exprs tables = {e.wrap(op.getLhs())};
+  if (op.getUpper())
+    tables.push_back(e.wrap(op.getUpper()));
+  Expr control = e.wrap(op.getRhs());
   Scalar type = control.getType();
   if (target.getRegisterBytes() == 64 &&
       (type != I8 || target.has("avx512vbmi"))) {

@@ -158,15 +158,16 @@ std::optional<Expr> Evaluation::permuteWindow(ArrayRef<memref::LoadOp> loads) {
   Expr result;
   for (int64_t first = 0; first < length;
        first += isWhole ? 2 * count : count) {
-    SmallVector<Value, 2> tables = {load(first)};
-    if (isWhole && first + count < length)
-      tables.push_back(load(first + count));
+    Value table = load(first);
+    Value upper =
+        isWhole && first + count < length ? load(first + count) : Value();
     Value own =
         (isWhole || length == count ? control : control & (shuffleBytes - 1))
             .getValue();
     Expr picked = e.wrap(
-        isWhole ? e.create<PermuteOp>(own.getType(), tables, own).getResult()
-                : e.create<ShuffleBytesOp>(tables[0], own).getResult());
+        isWhole
+            ? e.create<PermuteOp>(own.getType(), table, own, upper).getResult()
+            : e.create<ShuffleBytesOp>(table, own).getResult());
     // A control counts lanes of the table, which may be bytes.
     Expr lane = control.getType() == I8 ? control.to(U8) : control;
     int64_t start = first * size / sizeOf(lane.getType());

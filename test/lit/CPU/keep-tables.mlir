@@ -1,0 +1,62 @@
+// RUN: resize-opt %s --resize-keep-tables | FileCheck %s
+
+#id = affine_map<(i) -> (i)>
+#fill = {indexing_maps = [#id], iterator_types = ["parallel"]}
+#map = {indexing_maps = [#id, #id], iterator_types = ["parallel"]}
+
+// CHECK-LABEL: @kept
+// CHECK-SAME: %[[N:.*]]: index, %[[SCALE:.*]]: f32
+func.func @kept(%n: index, %scale: f32) attributes {resize.entry} {
+  // CHECK: resize.call "resize_allocate_table"
+  // CHECK: %[[KEY:.*]] = memref.alloca() : memref<2xi64>
+  // CHECK: arith.bitcast %[[SCALE]]
+  // CHECK: resize.call "resize_recall_table"(%[[KEY]],
+  // CHECK: scf.if
+  // CHECK-NEXT: linalg.generic
+  %a = memref.alloc(%n) : memref<?xf32>
+  linalg.generic #fill outs(%a : memref<?xf32>) {
+  ^bb0(%old: f32):
+    linalg.yield %scale : f32
+  }
+  // A table may be made from another.
+  // CHECK: resize.call "resize_allocate_table"
+  // CHECK: memref.alloca() : memref<1xi64>
+  %b = memref.alloc(%n) : memref<?xf32>
+  linalg.generic #map ins(%a : memref<?xf32>) outs(%b : memref<?xf32>) {
+  ^bb0(%x: f32, %old: f32):
+    linalg.yield %x : f32
+  }
+  return
+}
+
+// CHECK-LABEL: @not_kept
+// CHECK-NOT: resize.call
+func.func @not_kept(%n: index, %one: f32, %input: memref<?xf32>) attributes {resize.entry} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %fromInput = memref.alloc(%n) : memref<?xf32>
+  linalg.generic #map ins(%input : memref<?xf32>) outs(%fromInput : memref<?xf32>) {
+  ^bb0(%x: f32, %old: f32):
+    linalg.yield %x : f32
+  }
+  %fromThat = memref.alloc(%n) : memref<?xf32>
+  linalg.generic #fill outs(%fromThat : memref<?xf32>) {
+  ^bb0(%old: f32):
+    %x = memref.load %fromInput[%c0] : memref<?xf32>
+    linalg.yield %x : f32
+  }
+  %changed = memref.alloc(%n) : memref<?xf32>
+  linalg.generic #fill outs(%changed : memref<?xf32>) {
+  ^bb0(%old: f32):
+    linalg.yield %one : f32
+  }
+  memref.store %one, %changed[%c0] : memref<?xf32>
+  %inLoop = memref.alloc(%n) : memref<?xf32>
+  scf.for %i = %c0 to %n step %c1 {
+    linalg.generic #fill outs(%inLoop : memref<?xf32>) {
+    ^bb0(%old: f32):
+      linalg.yield %one : f32
+    }
+  }
+  return
+}
