@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
-from bench import chart, folding, idle, tables
+from bench import chart, folding, idle, long_axes, tables
 from bench.checks import PEER_MARGIN, PEER_TIES, PEER_TOLERANCE, check_for
 from bench.contenders import IREE, names
 from bench.job import Job, Workload
@@ -220,6 +220,12 @@ def compilation(run: Run) -> None:
     run.report.add(tables.chain_times(chains))
 
 
+def long(run: Run) -> None:
+    progress("timing long axes")
+    run.report.data["long"] = costs = long_axes.measure()
+    run.report.add("## One long axis, 1 thread", tables.long_axes(costs))
+
+
 def fold(run: Run) -> None:
     foldings = []
     for nodes, channels in folding.NETWORKS[: -1 if run.quick else None]:
@@ -256,5 +262,6 @@ SECTIONS = RACES | {
     "threads": idling,
     "iree": iree,
     "compile": compilation,
+    "long": long,
     "fold": fold,
 }

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from bench.contenders import names
 from bench.folding import Folding
+from bench.long_axes import Cost as LongAxis
 from bench.race import Outcome
 
 if TYPE_CHECKING:
@@ -146,6 +147,16 @@ def idle_times(seconds: Mapping[int, float]) -> str:
     return _table(
         ["Threads", "CPU time, ms"],
         ([str(n), f"{s * 1e3:.2f}"] for n, s in seconds.items()),
+    )
+
+
+def long_axes(costs: Sequence[LongAxis]) -> str:
+    return _table(
+        ["One axis", "Seconds to compile", "Seconds to run", "MB past the arrays"],
+        (
+            [c.name, f"{c.compile:.3f}", f"{c.call:.3f}", f"{c.extra_bytes / 1e6:.0f}"]
+            for c in costs
+        ),
     )
 
 

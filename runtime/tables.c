@@ -12,7 +12,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MEMORY_BYTES = 256 << 10, LOG_LENGTH = 1024, ALIGNMENT = 64 };
+enum { LOG_LENGTH = 1024, ALIGNMENT = 64 };
 
 static struct {
   atomic_flag isTaken;
@@ -22,7 +22,6 @@ static struct {
   /// Whether this call has a table that isn't kept. No later one is.
   bool hasOverflowed;
   int64_t log[LOG_LENGTH];
-  _Alignas(ALIGNMENT) char memory[MEMORY_BYTES];
 } kept;
 
 static void giveBack(ResizeCall *call) {
@@ -36,7 +35,7 @@ static void doNothing(ResizeCall *call) {}
 
 /// Whether the call keeps its tables, and has room for so much more. It asks
 /// for the memory once, since the log must start at its first table.
-static bool hasRoom(ResizeCall *call, size_t words, size_t bytes) {
+static bool hasRoom(ResizeCall *call, size_t words, size_t bytes, size_t capacity) {
   if (!call->finish) {
     call->finish = doNothing;
     if (!atomic_flag_test_and_set_explicit(&kept.isTaken, memory_order_acquire)) {
@@ -47,7 +46,7 @@ static bool hasRoom(ResizeCall *call, size_t words, size_t bytes) {
   }
   if (call->finish != giveBack || kept.hasOverflowed)
     return false;
-  kept.hasOverflowed = words > LOG_LENGTH - kept.position || bytes > MEMORY_BYTES - kept.usedBytes;
+  kept.hasOverflowed = words > LOG_LENGTH - kept.position || bytes > capacity - kept.usedBytes;
   if (kept.hasOverflowed)
     kept.length = kept.position;
   return !kept.hasOverflowed;
@@ -67,16 +66,16 @@ static bool follow(const int64_t *words, size_t count) {
   return isSame;
 }
 
-void *resize_allocate_table(ResizeCall *call, int64_t bytes) {
-  if (!hasRoom(call, 1, bytes))
+void *resize_allocate_table(ResizeCall *call, char *memory, int64_t capacity, int64_t bytes) {
+  if (!hasRoom(call, 1, bytes, capacity))
     return resize_allocate(call, bytes);
   follow(&bytes, 1);
-  char *block = kept.memory + kept.usedBytes;
+  char *block = memory + kept.usedBytes;
   kept.usedBytes += (bytes + ALIGNMENT - 1) & -ALIGNMENT;
   return block;
 }
 
 int32_t resize_recall_table(ResizeCall *call, int64_t *key, int64_t length) {
-  key[0] = hasRoom(call, length, 0) && follow(key, length);
+  key[0] = hasRoom(call, length, 0, SIZE_MAX) && follow(key, length);
   return RESIZE_OK;
 }

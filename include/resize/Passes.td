@@ -207,11 +207,12 @@ def KeepTablesPass : Pass<"resize-keep-tables", "::mlir::ModuleOp"> {
     Takes the output of `resize-tile`. A table is a `memref.alloc` that one
     `linalg.generic` fills, outside any loop, from numbers, constants and other
     tables. It moves to memory that the model keeps, and is filled only if those
-    numbers differ from the last call's.
+    numbers differ from the last call's. That memory has room for the tables of
+    known size, up to 64 MiB, and 256 KiB for the others.
 
     ```mlir
-    %table = resize.call "resize_allocate_table"(%bytes)
-        : (index) -> memref<?xi32>
+    %table = resize.call "resize_allocate_table"(%memory, %capacity, %bytes)
+        : (memref<262144xi8>, index, index) -> memref<?xi32>
     resize.call "resize_recall_table"(%key, %length)
         : (memref<3xi64>, index) -> ()
     scf.if %isMissing {

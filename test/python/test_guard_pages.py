@@ -94,6 +94,8 @@ KERNELS = [
     ("linear", "int8", 2, (8, 70), (4, 35)),
     ("linear", "uint8", 3, (9, 400), (3, 59)),
     ("nearest", "uint8", 1, (7, 300), (3, 83)),
+    ("nearest", "uint8", 1, (7, 512), (3, 64)),
+    ("nearest", "uint8", 3, (7, 640), (3, 128)),
     ("linear-aa", "uint8", 3, (22, 130), (11, 65)),
     ("linear-aa", "int8", 1, (23, 131), (19, 113)),
     ("cubic-aa", "uint8", 24, (19, 23), (5, 7)),
@@ -161,7 +163,7 @@ def test_many_small_planes(kind, dtype, threads, runtime, rng):
 @pytest.mark.parametrize(
     ("kind", "dtype", "before", "after"),
     [
-        ("nearest", "uint8", 90_001, 270_007),
+        ("nearest", "uint8", 4_200_001, 270_007),
         ("linear", "float32", 50_001, 140_003),
         ("cubic", "int16", 30_001, 70_003),
         ("cubic-aa", "uint8", 80_001, 3),

@@ -13,6 +13,7 @@ FILTERS = {
     "cubic": {"mode": "cubic", "antialias": 1, "cubic_coeff_a": -1.0},
     "excluding": {"mode": "cubic", "antialias": 1, "exclude_outside": 1},
     "steep": {"mode": "cubic", "cubic_coeff_a": -3.0},
+    "absurd": {"mode": "cubic", "antialias": 1, "cubic_coeff_a": -30.0},
 }
 
 

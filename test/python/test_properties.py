@@ -40,6 +40,21 @@ def test_partly_dynamic(index, back_end):
     check_case(case, rng, runtime, **BACK_ENDS[back_end])
 
 
+@pytest.mark.parametrize(("index", "back_end"), spread(CASES // 2))
+def test_shrinking_wide_rows(index, back_end):
+    """Each ratio reads another number of windows."""
+    rng = generator(4, index)
+    width, channels = int(rng.integers(70, 200)), int(rng.choice([1, 1, 2, 3, 4]))
+    mode = str(rng.choice(["nearest", "linear", "cubic"]))
+    case = Case(
+        [9, int(width * rng.uniform(1, 10)), channels],
+        str(rng.choice(["uint8", "uint8", "int8", "float16", "float32"])),
+        {"mode": mode, "antialias": int(rng.random() < 0.4)},
+        [4, width, channels],
+    )
+    check_case(case, rng, **BACK_ENDS[back_end])
+
+
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_every_type(dtype, target, rng):
     # Whatever the seed, no type goes untried.

@@ -78,6 +78,7 @@ METHODS = [
     ("windows", Case([2, 9, 37], "float32", {"mode": "cubic"}, [2, 14, 83])),
     ("windows", Case([9, 37, 3], "uint8", LINEAR, [14, 83, 3])),
     ("windows", Case([9, 40], "float16", {}, [5, 75])),
+    ("windows", Case([4, 256], "uint8", {}, [2, 64])),
     ("pairs", Case([9, 137, 3], "uint8", LINEAR, [4, 83, 3])),
     ("pairs", Case([9, 37], "uint8", LINEAR, [18, 74])),
     ("windows", Case([29, 137, 3], "uint8", WIDE, [9, 53, 3])),

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -26,12 +27,36 @@ SmallVector<Numbers> Arithmetic::getChoices(const CPUTarget &target,
   return {Numbers::wide, Numbers::floating};
 }
 
+/// Whether the filter is known not to magnify errors much, as a steep cubic
+/// does.
+static bool isKnownToBeTame(ResampleOp op) {
+  constexpr float mostGain = 2;
+  return op.getMode() == Mode::linear ||
+         llvm::all_of(op.getWeights(), [](Value table) {
+           DenseElementsAttr weights;
+           if (!matchPattern(table, m_Constant(&weights)) ||
+               !weights.getElementType().isF32())
+             return false;
+           float gain = 0;
+           for (auto [i, weight] :
+                llvm::enumerate(weights.getValues<float>())) {
+             gain = (i % weights.getType().getDimSize(1) == 0 ? 0 : gain) +
+                    std::abs(weight);
+             if (!(gain <= mostGain))
+               return false;
+           }
+           return true;
+         });
+}
+
 Arithmetic::Arithmetic(const Machine &machine, ResampleOp op, Numbers numbers)
     : machine(machine), mode(op.getMode()), numbers(numbers),
       element(getElementType(op)),
       work(numbers == Numbers::bits ? getStoredType(element)
            : isFixed() || isWide()  ? I16
-                                    : getFilterType(element)) {}
+                                    : getFilterType(element)),
+      sumsBytes(element == U8 && work == F32 && machine.target.isX86() &&
+                isKnownToBeTame(op)) {}
 
 Expr Arithmetic::toUnsigned(Expr x) const {
   return isUnsigned(element) ? x.to(U8) : x.to(U8) + 128;

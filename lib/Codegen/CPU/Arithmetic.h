@@ -67,16 +67,14 @@ public:
     return element == Scalar::U8 && isFixed() && machine.target.isX86();
   }
   /// Whether `BytesBlend` is accurate enough to stand in for `blend`.
-  bool blendsBytes() const {
-    return element == Scalar::U8 && work == Scalar::F32 &&
-           machine.target.isX86();
-  }
+  bool blendsBytes() const { return sumsBytes; }
 
 private:
   const Machine &machine;
   Mode mode;
   Numbers numbers;
   Scalar element, work;
+  bool sumsBytes;
 };
 
 /// A weighted sum of bytes, in integers. The weights are scaled to fill 16

@@ -144,7 +144,9 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
       outputs * ((row + widening) * taps -
                  out * (taps - 1.0) * (costs.store - costs.secondVector));
 
-  Expr isCheapest = both <= min(first, last);
+  // Blending whole rows for a few of their samples only adds a wait for memory.
+  Expr isCheapest = (both <= min(first, last)) |
+                    (horizontal->isSparse() & (inputs >= outputs * taps));
   isTogether =
       mayBeTogether &
       (wanted == Order::cheaper ? isCheapest : Expr(wanted == Order::together));
@@ -155,7 +157,7 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   isSparse = (!isPlain && job.source.isFlat() && !arithmetic.isWide()) &
              horizontal->isSparse() & (layout.getPadding() == 0) &
              ((blended == 1) | (arithmetic.isLinear() & (blended == 2)));
-  isDirect = mayBeDirect & !isSparse & (isTogether | !blendsLast);
+  isDirect = mayBeDirect & !isSparse & !blendsLast;
   planeCycles = select(isTogether, both, select(blendsLast, last, first));
   order = wanted != Order::cheaper                      ? wanted
           : blendsLast.is(false)                        ? Order::y_first

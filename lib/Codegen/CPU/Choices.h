@@ -43,7 +43,7 @@ public:
   /// op.
   Expr blendsLast, isTogether;
   /// Whether rows are stored as they are, with no need of the sink; and whether
-  /// the horizontal pass does that, with no ring.
+  /// the horizontal pass does that, after Y is blended.
   Expr writesPlainly, isDirect;
   /// Whether it blends the few inputs that it reads, instead of whole rows.
   Expr isSparse;

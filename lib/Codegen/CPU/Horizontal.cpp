@@ -78,7 +78,7 @@ Expr Horizontal::selectChosen(function_ref<Expr(const RowMethod &)> get) const {
   return result;
 }
 
-void Horizontal::forChosen(function_ref<bool(const RowMethod &)> mayBeChosen,
+void Horizontal::forChosen(MethodTest mayBeChosen,
                            function_ref<void(const RowMethod &)> body) const {
   SmallVector<int64_t> names;
   DenseMap<int64_t, const RowMethod *> methods;
@@ -111,8 +111,7 @@ void Horizontal::pack() {
     method->pack(chosen == int(name));
 }
 
-void Horizontal::emit(const Batches &rows,
-                      function_ref<bool(const RowMethod &)> eligible) const {
+void Horizontal::emit(const Batches &rows, MethodTest eligible) const {
   forChosen(eligible, [&](const RowMethod &method) {
     method.emit(rows, method.getBatch(mostRows));
   });

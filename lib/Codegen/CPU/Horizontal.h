@@ -7,6 +7,8 @@
 
 namespace mlir::resize {
 
+using MethodTest = function_ref<bool(const RowMethod &)>;
+
 /// Resamples rows along X, by one of the methods in Methods/. Which one is a
 /// constant where the geometry is, and is decided at run time otherwise.
 class Horizontal {
@@ -36,8 +38,7 @@ public:
   /// Lays out the tables. This comes before the rest.
   void pack();
   /// Resamples `rows`, by a method that the caller knows to be `eligible`.
-  void emit(const Batches &rows,
-            function_ref<bool(const RowMethod &)> eligible) const;
+  void emit(const Batches &rows, MethodTest eligible) const;
   /// Only where `isSparse`.
   void emitSparse(const RowMethod::SparseRow &row, const Buffer &output) const;
 
@@ -49,7 +50,7 @@ private:
   /// What `get` gives for the chosen method.
   Expr selectChosen(function_ref<Expr(const RowMethod &)> get) const;
   /// Calls `body` with each method that `mayBeChosen`, where it is.
-  void forChosen(function_ref<bool(const RowMethod &)> mayBeChosen,
+  void forChosen(MethodTest mayBeChosen,
                  function_ref<void(const RowMethod &)> body) const;
 
   Emitter &e;

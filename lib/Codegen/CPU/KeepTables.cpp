@@ -20,6 +20,10 @@ using namespace mlir::resize;
 using enum Scalar;
 using linalg::GenericOp;
 
+/// The memory for tables whose size isn't known, and the most for all.
+static constexpr int64_t unknownBytes = 256 << 10;
+static constexpr int64_t mostBytes = 64 << 20;
+
 /// Whether `op` gives only other names to the memrefs that it takes.
 static bool isAlias(Operation *op) {
   return isa_and_nonnull<arith::SelectOp, memref::CastOp,
@@ -70,6 +74,43 @@ static GenericOp getFill(memref::AllocOp table) {
   return fill.getBody()->walk(writes).wasInterrupted() ? nullptr : fill;
 }
 
+/// The most that a size can be, or none. It is a product or the like of
+/// constants, and of choices between them.
+static std::optional<int64_t> getBound(Value size, int depth = 8) {
+  if (std::optional<int64_t> known = getConstantIntValue(size))
+    return known;
+  Operation *op = size.getDefiningOp();
+  if (depth == 0 ||
+      !isa_and_nonnull<arith::AddIOp, arith::MulIOp, arith::SelectOp>(op))
+    return std::nullopt;
+  std::optional<int64_t> a =
+      getBound(op->getOperands().take_back(2)[0], depth - 1);
+  std::optional<int64_t> b =
+      a ? getBound(op->getOperands().back(), depth - 1) : std::nullopt;
+  if (!b || uint64_t(*a | *b) > mostBytes)
+    return std::nullopt;
+  return isa<arith::AddIOp>(op)   ? *a + *b
+         : isa<arith::MulIOp>(op) ? *a * *b
+                                  : std::max(*a, *b);
+}
+
+/// The memory for tables, which no call has to clear.
+static memref::GlobalOp createMemory(ModuleOp module,
+                                     ArrayRef<memref::AllocOp> tables) {
+  int64_t bytes = unknownBytes;
+  for (memref::AllocOp table : tables)
+    if (std::optional<int64_t> size = getBound(table.getDynamicSizes()[0]))
+      bytes += llvm::alignTo(
+          std::min(*size, mostBytes) * sizeOf(*getScalar(table.getType())), 64);
+  OpBuilder b(module.getContext());
+  auto memory = b.create<memref::GlobalOp>(
+      module.getLoc(), "tables", b.getStringAttr("private"),
+      MemRefType::get(std::min(bytes, mostBytes), b.getI8Type()),
+      b.getUnitAttr(), /*constant=*/false, b.getI64IntegerAttr(64));
+  SymbolTable(module).insert(memory);
+  return memory;
+}
+
 namespace {
 class KeepTablesPass : public resize::impl::KeepTablesPassBase<KeepTablesPass> {
   void runOnOperation() override;
@@ -80,6 +121,7 @@ class KeepTablesPass : public resize::impl::KeepTablesPassBase<KeepTablesPass> {
             int64_t number);
 
   DenseSet<Value> kept;
+  memref::GlobalOp memory;
   SymbolTableCollection *symbols = nullptr;
 };
 } // namespace
@@ -105,11 +147,13 @@ void KeepTablesPass::keep(memref::AllocOp table, GenericOp fill,
   Emitter e(table);
   Expr size = e.wrap(table.getDynamicSizes()[0]);
   Value bytes = e.materialize(size * sizeOf(*getScalar(table.getType())));
-  Value memory =
-      e.create<CallOp>(table.getType(), "resize_allocate_table", bytes)
-          .getResult();
+  Value all = e.create<memref::GetGlobalOp>(memory.getType(), memory.getName());
+  Value capacity = e.materialize(memory.getType().getNumElements());
+  Value block = e.create<CallOp>(table.getType(), "resize_allocate_table",
+                                 ValueRange({all, capacity, bytes}))
+                    .getResult();
   // A pointer has no length, so the view gives it.
-  table.replaceAllUsesWith(flattenMemRef(e, memory, size));
+  table.replaceAllUsesWith(flattenMemRef(e, block, size));
   table.erase();
 
   e.moveTo(fill);
@@ -159,6 +203,12 @@ void KeepTablesPass::runOnOperation() {
     else
       kept.erase(table);
   });
+  if (found.empty())
+    return;
+  memory = createMemory(getOperation(),
+                        llvm::map_to_vector(found, [](const Table &table) {
+                          return table.memory;
+                        }));
   for (auto [number, table] : llvm::enumerate(found))
     keep(table.memory, table.fill, table.key.getArrayRef(), -1 - number);
 }

@@ -8,19 +8,6 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-void StackLoops::forRows(
-    Blend::Keys keys,
-    function_ref<void(const RowRun &, function_ref<bool(const RowMethod &)>)>
-        body) const {
-  auto emit = [&](bool bytes) {
-    body(blend.emit(keys, bytes),
-         [&](const RowMethod &method) { return method.takesBytes() == bytes; });
-  };
-  e.when(
-      choices.horizontal->ask(&RowMethod::takesBytes), [&] { emit(true); },
-      [&] { emit(false); });
-}
-
 void StackLoops::forBatches(Expr count, int64_t size,
                             function_ref<void(ArrayRef<Expr>)> body) const {
   Expr last = max(count - size, 0);
@@ -81,8 +68,8 @@ void resize::emitKernel(const Job &job, Choices &choices, int threads) {
              Expr from = max(begin - first, 0);
              Expr to = min(end - first, stack.outputs);
              e.when(
-                 choices.isDirect, [&] { loops.emitDirectly(from, to); },
-                 [&] { loops.emitThroughRing(from, to); });
+                 choices.isTogether, [&] { loops.emitTogether(from, to); },
+                 [&] { loops.emitInBands(from, to); });
            });
   };
   tasks.run([&](Expr begin, Expr end) {

@@ -21,21 +21,20 @@ namespace mlir::resize {
 
 /// What the loops over the rows of one stack work with.
 struct StackLoops {
-  /// Calls `body` with the rows of `keys` in the type that the method reads,
-  /// and with a test for the methods that do.
-  void forRows(
-      Blend::Keys keys,
-      function_ref<void(const RowRun &, function_ref<bool(const RowMethod &)>)>
-          body) const;
-
   /// Calls `body` with the numbers of `size` rows at a time, until all below
   /// `count` have had a turn. Some may have two.
   void forBatches(Expr count, int64_t size,
                   function_ref<void(ArrayRef<Expr>)> body) const;
 
   /// Each computes the stack's output rows from `begin` up to `end`.
-  void emitThroughRing(Expr begin, Expr end) const;
-  void emitDirectly(Expr begin, Expr end) const;
+  void emitInBands(Expr begin, Expr end) const;
+  void emitTogether(Expr begin, Expr end) const;
+
+  /// Makes `count` output rows, from `row` on, of `taps` inputs each, in the op
+  /// that resamples those.
+  void resampleToOutput(Expr row, Expr count, int64_t taps,
+                        function_ref<Buffer(Expr, int64_t)> getInput,
+                        MethodTest eligible) const;
 
   Emitter &e;
   const Job &job;

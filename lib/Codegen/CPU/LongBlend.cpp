@@ -84,7 +84,7 @@ void LongBlend::emit(Expr count, NextTap next, const Buffer &row) const {
         ceilDiv(count, ceilDiv(count, (isBytes ? 3 : 1) * chunkRows)).getInt();
     return emitChunks(count, isBytes ? size + size % 2 : size, next, row);
   }
-  if (sizeOf(arithmetic.getStoredElement()) == 1)
+  if (arithmetic.blendsBytes())
     return emitChunks(count, chunkRows, next, row);
   auto emitOne = [&](int64_t size) {
     Exprs counters = {0, 0};

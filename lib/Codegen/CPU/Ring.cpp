@@ -28,7 +28,8 @@ public:
                         sizeOf(loops.job.sink.getTarget().getType()) <=
                     prefetchBytes)) {}
 
-  /// Resamples the rows of `keys` into their slots.
+  /// Resamples the rows of `keys` into their slots or, if the kernel
+  /// `isDirect`, into the output.
   void fill(Blend::Keys keys) const;
   /// Makes the output rows from `begin` up to `end`, of `taps` slots each.
   void emitRows(Expr begin, Expr end, int64_t taps) const;
@@ -58,8 +59,11 @@ void Ring::fill(Blend::Keys keys) const {
   auto allocateRow = [&] {
     return loops.tasks.allocate(sizes.loneRow, choices.arithmetic.getType());
   };
-  auto resample = [&](const RowRun &rows,
-                      function_ref<bool(const RowMethod &)> eligible) {
+  auto resample = [&](bool asBytes) {
+    RowRun rows = loops.blend.emit(keys, asBytes);
+    auto eligible = [&](const RowMethod &method) {
+      return method.takesBytes() == asBytes;
+    };
     auto forEach = [&](int64_t size, function_ref<void(const Batch &)> body) {
       loops.forBatches(keys.count, size, [&](Indices numbers) {
         Batch batch;
@@ -70,7 +74,13 @@ void Ring::fill(Blend::Keys keys) const {
         body(batch);
       });
     };
-    choices.horizontal->emit({forEach}, eligible);
+    auto getInput = [&](Expr i, int64_t) { return rows[i]; };
+    e.when(
+        choices.isDirect,
+        [&] {
+          loops.resampleToOutput(keys.first, keys.count, 1, getInput, eligible);
+        },
+        [&] { choices.horizontal->emit({forEach}, eligible); });
   };
   if (Buffer input = loops.job.source.getPlainInput())
     e.when(prefetches & choices.blendsLast, [&] {
@@ -81,7 +91,11 @@ void Ring::fill(Blend::Keys keys) const {
   e.when(
       loops.blend.maySkip(keys),
       [&] { loops.blend.emitSparse(keys, getOutput, allocateRow); },
-      [&] { loops.forRows(keys, resample); });
+      [&] {
+        e.when(
+            choices.horizontal->ask(&RowMethod::takesBytes),
+            [&] { resample(true); }, [&] { resample(false); });
+      });
 }
 
 void Ring::blendSlots(Expr row, int64_t taps,
@@ -150,7 +164,7 @@ void Ring::emitRows(Expr begin, Expr end, int64_t taps) const {
   });
 }
 
-void StackLoops::emitThroughRing(Expr begin, Expr end) const {
+void StackLoops::emitInBands(Expr begin, Expr end) const {
   const KernelAxis &y = job.layout->y;
   int64_t taps = getNaturalTaps(job.resample.getMode());
   auto ifInputs = [&](function_ref<Expr()> get, Expr otherwise) {
@@ -174,8 +188,11 @@ void StackLoops::emitThroughRing(Expr begin, Expr end) const {
 
     Expr rows = ifInputs(
         [&] { return stack.countReading(row, end, low, next + count); }, count);
-    e.specialize(select(choices.blendsLast, taps, 1), {taps, 1},
-                 [&](int64_t slots) { ring.emitRows(row, row + rows, slots); });
+    e.when(!choices.isDirect, [&] {
+      e.specialize(
+          select(choices.blendsLast, taps, 1), {taps, 1},
+          [&](int64_t slots) { ring.emitRows(row, row + rows, slots); });
+    });
     return Exprs{row + rows, low, next + count};
   };
   e.loopWhile(

@@ -18,6 +18,10 @@ static Expr toLines(Expr length, Scalar type) {
   return (length + (line - 1)) & -line;
 }
 
+static Expr skipsRing(const Choices &choices) {
+  return choices.isTogether | choices.isDirect;
+}
+
 ScratchSizes::ScratchSizes(const Job &job, const Choices &choices) {
   const Layout &layout = *job.layout;
   Scalar type = choices.arithmetic.getType();
@@ -38,12 +42,12 @@ ScratchSizes::ScratchSizes(const Job &job, const Choices &choices) {
   Expr taps =
       select(choices.blendsLast, getNaturalTaps(job.resample.getMode()), 1);
   Expr pitch = max(select(choices.isTogether, 1, rowPitch),
-                   select(choices.isDirect, rowPitch, ringPitch * members));
+                   select(skipsRing(choices), rowPitch, ringPitch * members));
   band = max(bandBytes / sizeOf(type) / pitch / batch, 1) * batch;
   band = min(band, select(choices.blendsLast, job.source.getRows(),
                           layout.getPlanes() * layout.y.output));
   band = max(band, taps);
-  slots = select(choices.isDirect, 0, band + taps - 1);
+  slots = select(skipsRing(choices), 1, band + taps - 1);
   tailRows = select(
       choices.writesPlainly,
       ceilDiv(choices.arithmetic.getOutputLanes(), layout.getOutputLength()),
@@ -110,8 +114,8 @@ Scratch::Scratch(const Job &job, const Choices &choices,
         job.sink.getTarget().getAddress() - (memory + bytes).getAddress();
     shift = select(streams, (distance + 512) & (page - 64), 0);
   }
-  ring = take(sizes.ringPitch * sizes.members * sizes.slots +
-                  choices.arithmetic.getOutputLanes(),
-              type, shift);
+  Expr ringLength = sizes.ringPitch * sizes.members * sizes.slots +
+                    arithmetic.getOutputLanes();
+  ring = take(select(skipsRing(choices), 0, ringLength), type, shift);
   bytes = bytes + select(streams, page, 0);
 }

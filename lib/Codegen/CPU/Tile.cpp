@@ -64,7 +64,12 @@ void CPUScheduler::emitPlanned(const Job &job, const Request &request) {
   }
   e.when(
       choices->isSuited, [&] { emitKernel(job, *choices, threads); },
-      [&] { emitPlanned(job, {.numbers = Numbers::floating}); });
+      [&] {
+        // This is rare, and each method adds to the time to compile.
+        emitPlanned(job,
+                    {.methods = {Method::copy, Method::dot, Method::pixels},
+                     .numbers = Numbers::floating});
+      });
 }
 
 void CPUScheduler::computeResample(Operation *op, Buffer target) {

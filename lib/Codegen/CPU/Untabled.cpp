@@ -16,9 +16,11 @@ using enum Scalar;
 using linalg::GenericOp;
 
 /// A table that is used by this few rows is hardly dearer to compute for each.
-static constexpr int64_t fewRows = 4;
-/// But one this short stays in the cache, and costs less.
-static constexpr double cachedEntries = 1 << 15;
+static constexpr double fewRows = 2;
+/// But up to these sizes it is kept between calls, or at least stays in the
+/// cache: if its size is known, and if not.
+static constexpr double keptIfKnown = 40 << 20;
+static constexpr double keptIfUnknown = 1 << 20;
 /// The longest input row that is worth copying for so few.
 static constexpr int64_t longestRow = int64_t(1) << 22;
 /// Tables may take this much, or as much as the arrays.
@@ -35,16 +37,22 @@ Expr resize::isTooLongForTables(const Job &job) {
   Expr outputs = Tensor(e, job.resample.getResult()).size().to(F64);
   Expr arrays =
       (inputs + outputs) * double(sizeOf(getElementType(job.resample)));
+  SmallVector<SummedAxis, 2> axes = getSummedAxes(e, job.resample);
+  // Vectors need the long axis to be the last, and two axes multiply their
+  // taps.
+  Expr isAlone =
+      axes.back().number == job.resample.getOutputType().getRank() - 1;
+  for (const SummedAxis &axis : ArrayRef(axes).drop_back())
+    isAlone = isAlone & axis.copied;
   Expr any = false;
-  for (const SummedAxis &axis : getSummedAxes(e, job.resample)) {
+  for (const SummedAxis &axis : axes) {
     Expr length = axis.output.to(F64);
     Expr entries = axis.weights ? length * axis.weights.dim(1).to(F64) : length;
-    Expr isRare = (outputs <= length * double(fewRows)) &
-                  (inputs <= axis.input.to(F64) * double(fewRows));
-    bool isKnown = (axis.weights ? axis.weights : axis.firsts).isListed();
-    Expr isLong =
-        (!isKnown & (entries > cachedEntries)) | (axis.input > longestRow);
-    Expr bytes = length * outputBytes + entries * tapBytes;
+    Expr bytes =
+        (axis.weights ? length * outputBytes : 0.0) + entries * tapBytes;
+    Expr isLong = (bytes > (bytes.isConstant() ? keptIfKnown : keptIfUnknown)) |
+                  (axis.input > longestRow);
+    Expr isRare = isAlone & (outputs <= length * fewRows);
     any = any | ((!axis.copied) &
                  ((isRare & isLong) | (bytes > max(arrays, tableBudget))));
   }

@@ -7,8 +7,9 @@ using namespace mlir::resize;
 using enum Scalar;
 
 /// A weight of a short filter may pass one, so it has a bit less after the
-/// point.
+/// point. Those of a long one are under a half, and have a bit more.
 static constexpr int64_t shortFilter = 8;
+static constexpr int64_t longFilter = 44;
 static constexpr int shortShift = 14;
 
 /// What the weights of one axis may add to a result's error. Two of these, and
@@ -22,7 +23,9 @@ Weights::Weights(const Machine &m, const Arithmetic &arithmetic,
     : m(m), arithmetic(arithmetic), axis(axis) {}
 
 Expr Weights::getShift(const KernelAxis &axis) {
-  return select(axis.width <= shortFilter, shortShift, shortShift + 1).to(I32);
+  Expr more =
+      (axis.width > shortFilter).to(I32) + (axis.width > longFilter).to(I32);
+  return more + shortShift;
 }
 
 static Expr quantize(Expr weight, Expr scale) {

@@ -6,6 +6,8 @@
 #include "Arithmetic.h"
 #include "Layout.h"
 
+#include "resize/Codegen/RowOp.h"
+
 namespace mlir::resize {
 
 /// The weights of one axis in an arithmetic's own form. Each output has some
@@ -25,6 +27,10 @@ public:
   void pack(Expr isNeeded);
   Expr load(Expr output, Expr part) const {
     return table.load(output * outputStride + part * partStride);
+  }
+  /// The same in an op on [outputs, channels].
+  Expr read(RowOp &op, Expr part) const {
+    return op.read(table + part * partStride, {outputStride, 0});
   }
 
   Scalar getType() const;

@@ -274,6 +274,19 @@ struct ConvertGlobal : OpConversionPattern<memref::GlobalOp> {
 
   LogicalResult matchAndRewrite(memref::GlobalOp op, OpAdaptor,
                                 ConversionPatternRewriter &b) const override {
+    if (op.isUninitialized() && op.getType().getElementType().isInteger(8)) {
+      auto type = LLVM::LLVMArrayType::get(b.getI8Type(),
+                                           op.getType().getNumElements());
+      auto global = b.create<LLVM::GlobalOp>(
+          op.getLoc(), type, /*isConstant=*/false, LLVM::Linkage::Internal,
+          op.getSymName(), Attribute(), op.getAlignment().value_or(1));
+      // Zeros take no room in the file.
+      b.createBlock(&global.getInitializerRegion());
+      b.create<LLVM::ReturnOp>(op.getLoc(),
+                               b.create<LLVM::ZeroOp>(op.getLoc(), type));
+      b.eraseOp(op);
+      return success();
+    }
     ElementsAttr value = op.getConstantInitValue();
     if (!isa_and_present<DenseIntOrFPElementsAttr, DenseResourceElementsAttr>(
             value) ||

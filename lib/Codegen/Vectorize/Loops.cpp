@@ -3,8 +3,6 @@
 #include "Loops.h"
 #include "Evaluation.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
-
 using namespace mlir;
 using namespace mlir::resize;
 
@@ -39,10 +37,12 @@ static void coverExactly(const RowModel &model, int64_t lanes,
   }
   if (lanes == 1)
     return e.loop(length, [&](Expr i) { body(i, 1, {}); });
-  Block *scalars = model.generic.getBody();
-  bool halves = lanes >= 8 && scalars->getOperations().size() <= smallBody &&
-                scalars->getOps<scf::ForOp>().empty();
-  int64_t fewer = halves ? lanes / 2 : lanes >= 16 ? lanes / 4 : 1;
+  bool isSmall = model.generic.getBody()->getOperations().size() <= smallBody;
+  bool halves = lanes >= 8 && isSmall && model.isElementwise();
+  int64_t fewer = halves                   ? lanes / 2
+                  : lanes > 16             ? 16
+                  : lanes == 16 && isSmall ? 4
+                                           : 1;
   e.when((getBound<arith::MaxSIOp>(e, length) >= lanes).is(true) |
              (length >= lanes),
          [&] {

@@ -111,7 +111,7 @@ void PixelsMethod::emitOp(const Batch &batch, int64_t width) const {
   RowOp op(e, {x.output, extent});
   Expr first = op.read(x.firsts, {1, 0}).to(Index) * channels;
   bool isUnrolled = (x.width <= unrollLimit).is(true);
-  auto getPart = [&](Expr p) { return weights.load(op.getIndex(0), p); };
+  auto getPart = [&](Expr p) { return weights.read(op, p); };
   Exprs parts;
   if (isUnrolled && arithmetic.filters())
     for (int64_t p : llvm::seq(weights.getParts(x.width).getInt()))

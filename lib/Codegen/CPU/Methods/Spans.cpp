@@ -58,8 +58,8 @@ SmallVector<int64_t> Spans::getWindowCounts() const {
   if (!areKnown())
     return {1, 2, 4};
   // An offset to a byte must fit in one.
-  return llvm::to_vector(
-      llvm::seq_inclusive<int64_t>(1, isWhole && type == I8 ? 4 : mostWindows));
+  return llvm::to_vector(llvm::seq_inclusive<int64_t>(
+      1, isWhole && sizeOf(type) == 1 ? 4 : mostWindows));
 }
 
 double Spans::getLoadCost(int64_t windows) const {

@@ -120,7 +120,7 @@ Expr WindowsMethod::pick(const Buffer &windows, Expr offset, int64_t k) const {
   offset = offset + step.to(offset.getType());
   if (arithmetic.isWide())
     offset = splitHalves(offset)[k % 2];
-  return windows.load((type == I8 ? offset.to(U8) : offset).to(Index));
+  return windows.load((sizeOf(type) == 1 ? offset.to(U8) : offset).to(Index));
 }
 
 void WindowsMethod::emitOp(const Batch &batch, Shape shape) const {
