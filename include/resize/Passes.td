@@ -112,7 +112,7 @@ def SetTargetPass : Pass<"resize-set-target", "::mlir::ModuleOp"> {
 
     ```mlir
     module attributes {resize.target = {cpu = "x86-64-v3", tune = "znver3",
-        simd_bits = 256, streaming_bytes = 8388608}}
+        simd_bits = 256, streaming_bytes = 16777216}}
     ```
   }];
   let options = [
@@ -158,11 +158,11 @@ def PlanPass : Pass<"resize-plan", "::mlir::ModuleOp"> {
   }];
   let options = [
     Option<"method", "method", "std::string", [{""}],
-           "copy, windows, pairs, planes, dot or pixels">,
+           "copy, windows, pairs, halves, planes, dot or pixels">,
     Option<"order", "order", "std::string", [{""}],
-           "x_first, y_first or cheaper">,
+           "x_first, y_first, together or cheaper">,
     Option<"arithmetic", "arithmetic", "std::string", [{""}],
-           "bits, fixed or floating">,
+           "bits, fixed, wide or floating">,
     Option<"batch", "batch", "int", "0", "Most rows at once, up to 8">
   ];
   let dependentDialects = rowDialects;
@@ -234,7 +234,7 @@ def VectorizePass : Pass<"resize-vectorize", "::mlir::ModuleOp"> {
     | Entry | Meaning |
     | --- | --- |
     | `lanes = N` | The lanes of a vector, along the last parallel dimension. A row's last vector overlaps the one before it |
-    | `overrun` | Instead, a vector may reach past the end of the last dimension, in all that the op reads and writes |
+    | `overrun` | Instead, a vector may reach past the end of the last dimension, in all that the op reads and writes. In an op of one dimension the last vector comes first, so it may reach into a later output |
     | `unroll = N` | The copies of the body in the loop around that |
     | `streams` | Stores should bypass the cache |
     | `fused` | The next op should compute these results where it reads them, if they are in a `memref.alloc` that only it reads. It reads no more of that than they cover, and writes nothing that this op reads |
