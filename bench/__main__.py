@@ -58,9 +58,9 @@ def _parse() -> argparse.Namespace:
     add(
         "--seeds",
         type=_counts,
-        default=[101, 102],
+        default=[103, 104],
         metavar="SEEDS",
-        help="seeds of the everyday cases (default: 101,102)",
+        help="seeds of the everyday cases (default: 103,104)",
     )
     add("--quick", action="store_true", help="fewer rounds, and no 500 MB model")
     add(

@@ -119,7 +119,7 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   Expr out = countVectors(layout.getOutputLength());
   Expr isInPlace =
       (keepsBits | takesBytes) & (planeTaps == 1) & (layout.getPadding() == 0);
-  Expr row = horizontal->getCost();
+  Expr row = horizontal->getCost() + costs.resampledRow;
   Expr taps = y.getTaps().to(F64);
   Expr outputs = y.output.to(F64);
   Expr inputs = min(y.input, y.output * y.getTaps()).to(F64);
@@ -131,12 +131,17 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
       (keepsBits ? readRow(in) : in * costs.computedTap) * planeTaps.to(F64);
   Expr last =
       inputs * (select(isInPlace, 0.0, tap + in * costs.store) + row) +
-      outputs * (readRow(out) * taps + out * costs.store + costs.ringRow);
+      outputs * (readRow(out) * taps + out * costs.store + costs.blendedRow);
   Expr first =
       outputs * (tap * taps + in * costs.store + row +
                  select(mayBeDirect, 0.0, readRow(out) + out * costs.store));
-  first = first + select(job.sink.isStreaming(),
-                         outputs * out * costs.streamedCopy, 0.0);
+  // The ring's own stores are the ones that stream or prefetch well.
+  first = first + outputs * out *
+                      select(job.sink.isStreaming(), costs.streamedCopy,
+                             select(job.sink.isLarge(), costs.store, 0.0));
+  // A row's taps are listed one by one, unless they are those of one axis.
+  first = first + outputs * costs.blendedRow *
+                      select(planeTaps > 1, taps * planeTaps.to(F64), 1.0);
   first = select(takesBytes & fitsRing, HUGE_VAL, first);
   Expr widening =
       select(keepsBits | takesBytes, 0.0, out * taps * costs.plainTap);
@@ -144,9 +149,8 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
       outputs * ((row + widening) * taps -
                  out * (taps - 1.0) * (costs.store - costs.secondVector));
 
-  // Blending whole rows for a few of their samples only adds a wait for memory.
-  Expr isCheapest = (both <= min(first, last)) |
-                    (horizontal->isSparse() & (inputs >= outputs * taps));
+  // A row that is read once isn't worth a store.
+  Expr isCheapest = (both <= min(first, last)) | (inputs >= outputs * taps);
   isTogether =
       mayBeTogether &
       (wanted == Order::cheaper ? isCheapest : Expr(wanted == Order::together));

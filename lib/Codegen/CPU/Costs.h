@@ -14,9 +14,10 @@ struct Costs {
   double farTap, nearVectors;
   /// Storing a vector, and copying one to an output that streams.
   double store, streamedCopy;
-  /// Each output row that goes through the ring, and each vector of a second
-  /// row that is resampled together with the first.
-  double ringRow, secondVector;
+  /// Starting to blend a row, and to resample one.
+  double blendedRow, resampledRow;
+  /// Each vector of a second row that is resampled together with the first.
+  double secondVector;
 
   double copyVector;
   /// Loading a window of a whole vector, or of one group; and each shuffle or
@@ -49,7 +50,8 @@ constexpr Costs avx512Costs = {.plainTap = 0.6,
                                .nearVectors = 256,
                                .store = 1,
                                .streamedCopy = 4,
-                               .ringRow = 6,
+                               .blendedRow = 6,
+                               .resampledRow = 2,
                                .secondVector = 0,
                                .copyVector = 1.5,
                                .wholeWindow = 1,

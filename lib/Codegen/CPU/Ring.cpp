@@ -150,9 +150,12 @@ void Ring::emitRows(Expr begin, Expr end, int64_t taps) const {
                  [&](int64_t width) { storeIn(width, length, prefetches); });
   };
   auto store = [&] {
-    // The bound shows the vectorizer that a row is one vector.
-    e.when(
-        length <= lanes, [&] { storeIn(lanes, min(length, lanes), false); },
+    if (length.isConstant() || (taps == 1 && choices.arithmetic.filters()))
+      return storeLong();
+    // A few vectors are less work than the loop over them.
+    e.specialize(
+        ceilDiv(length, lanes), {1, 2, 3, 4},
+        [&](int64_t vectors) { storeIn(lanes, vectors * lanes, false); },
         storeLong);
   };
   e.when(choices.writesPlainly, store, [&] {

@@ -62,6 +62,16 @@ static void coverWithOverrun(const RowModel &model, VectorBody body) {
   Emitter &e = model.e;
   Expr length = model.extents.back();
   int64_t lanes = model.hints.lanes;
+  // A short last vector crosses fewer cache lines.
+  if (length.isConstant() && model.isElementwise() &&
+      model.getNumOutputs() == 1) {
+    int64_t rest = length.getInt() % lanes;
+    e.loop(0, length - rest, lanes, [&](Expr i) { body(i, lanes, {}); });
+    if (rest > 0)
+      body(length - rest,
+           std::max<int64_t>(llvm::PowerOf2Ceil(rest), lanes / 4), {});
+    return;
+  }
   if ((getBound<arith::MinSIOp>(e, length) <= lanes).is(true))
     return body(0, lanes, {});
   if (model.getNumOutputs() == 1 || model.laneDim > 0 || (length % lanes).is(0))
