@@ -1,8 +1,8 @@
 //===- tables.c - Tables that last from one call to the next --------------===//
 //
-// A model has one fixed block of memory for its tables, and a log of what it has
-// put there. While a call asks for just what the log has, its tables are there
-// already. One call at a time has the block; the others allocate theirs.
+// A model has one fixed block of memory for its tables, and a log of what it
+// has put there. While a call asks for just what the log has, its tables are
+// there already. One call at a time has the block; the others allocate theirs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,10 +35,12 @@ static void doNothing(ResizeCall *call) {}
 
 /// Whether the call keeps its tables, and has room for so much more. It asks
 /// for the memory once, since the log must start at its first table.
-static bool hasRoom(ResizeCall *call, size_t words, size_t bytes, size_t capacity) {
+static bool hasRoom(ResizeCall *call, size_t words, size_t bytes,
+                    size_t capacity) {
   if (!call->finish) {
     call->finish = doNothing;
-    if (!atomic_flag_test_and_set_explicit(&kept.isTaken, memory_order_acquire)) {
+    if (!atomic_flag_test_and_set_explicit(&kept.isTaken,
+                                           memory_order_acquire)) {
       call->finish = giveBack;
       kept.position = kept.usedBytes = 0;
       kept.hasOverflowed = false;
@@ -46,7 +48,8 @@ static bool hasRoom(ResizeCall *call, size_t words, size_t bytes, size_t capacit
   }
   if (call->finish != giveBack || kept.hasOverflowed)
     return false;
-  kept.hasOverflowed = words > LOG_LENGTH - kept.position || bytes > capacity - kept.usedBytes;
+  kept.hasOverflowed =
+      words > LOG_LENGTH - kept.position || bytes > capacity - kept.usedBytes;
   if (kept.hasOverflowed)
     kept.length = kept.position;
   return !kept.hasOverflowed;
@@ -66,7 +69,8 @@ static bool follow(const int64_t *words, size_t count) {
   return isSame;
 }
 
-void *resize_allocate_table(ResizeCall *call, char *memory, int64_t capacity, int64_t bytes) {
+void *resize_allocate_table(ResizeCall *call, char *memory, int64_t capacity,
+                            int64_t bytes) {
   if (!hasRoom(call, 1, bytes, capacity))
     return resize_allocate(call, bytes);
   follow(&bytes, 1);
