@@ -77,7 +77,7 @@ def test_nearest_on_an_outer_axis_ignores_stale_memory(runtime, rng):
     [("float32", "linear", 1025), ("float64", "cubic", 512), ("uint8", "linear", 4099)],
 )
 def test_streamed_rows_at_any_alignment(dtype, mode, width, offset, rng):
-    height = (15 << 20) // (width * np.dtype(dtype).itemsize)
+    height = (25 << 20) // (width * np.dtype(dtype).itemsize)
     case = Case([40, 90], dtype, {"mode": mode}, sizes=[height, width])
     x = random_input(case.shape, dtype, rng)
     memory = np.zeros(height * width + offset, dtype)

@@ -206,6 +206,30 @@ def test_cpu_pipeline_links_with_stock_tools(dtype, options, flags, kind, rng):
     check_c(library, case, rng, KINDS[kind])
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("limit", [0, 60_000], ids=["streamed", "prefetched"])
+@pytest.mark.parametrize(("dtype", "width"), [("float32", 131), ("uint8", 528)])
+def test_large_output_at_any_alignment(dtype, width, limit, kind, rng):
+    case = Case([31, 40], dtype, LINEAR, [90, width])
+    model = build_model(case, KINDS[kind]).SerializeToString()
+    imported = shell.output("onnx-to-mlir", "-", input=model)
+    ir = stock.resize_opt(imported, "--resize-set-target")
+    ir = re.sub(rb"streaming_bytes = \d+", b"streaming_bytes = %d" % limit, ir)
+    lowered = stock.resize_opt(ir, "--resize-cpu-pipeline")
+    assert (b"prefetch" if limit else b"nontemporal") in lowered
+    library = stock.link(lowered)
+    x = random_input(case.shape, dtype, rng)
+    inputs = list(feeds(case, x, KINDS[kind]).values())
+    is_dynamic = [kind == "dynamic" and array is x for array in inputs]
+    for skip in range(0, 64 // x.itemsize, 1 if dtype == "float32" else 4):
+        memory = np.zeros(90 * width + 128, dtype)
+        y = memory[skip : skip + 90 * width].reshape(90, width)
+        assert stock.run_c(library, "main_run", inputs, is_dynamic, y) == (0, "")
+        check(case, x, y)
+        y[...] = 0
+        assert not memory.any()
+
+
 def test_cpu_pipeline_keeps_its_checks():
     ir = shell.output("onnx-to-mlir", shell.UPSCALE)
     library = stock.link(stock.resize_opt(ir, "--resize-cpu-pipeline"))

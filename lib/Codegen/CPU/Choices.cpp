@@ -84,32 +84,12 @@ LogicalResult Choices::chooseMethod(const Job &job, const Request &request) {
   return success();
 }
 
-LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
+Choices::OrderCycles Choices::estimateOrders(const Job &job,
+                                             Expr mayBeDirect) const {
   const Layout &layout = *job.layout;
   const KernelAxis &y = layout.y;
   const Costs &costs = job.m.costs;
-  bool isPlain = job.source.getPlainInput() && job.sink.getPlainOutput();
   Expr planeTaps = layout.getPlaneTaps();
-  // The ring has room for the taps of a filter that isn't stretched.
-  Expr fitsRing = !y.copied & (y.width == problem->naturalTaps);
-  writesPlainly = bool(job.sink.getPlainOutput()) & !job.sink.isStreaming();
-  Expr mayBeDirect = writesPlainly & horizontal->ask(&RowMethod::finishes);
-  Expr mayBeTogether =
-      (isPlain && problem->naturalTaps <= 2 && !arithmetic.isWide()) &
-      fitsRing & mayBeDirect & (planeTaps == 1) & (layout.getPadding() == 0) &
-      horizontal->ask(&RowMethod::readsElements);
-  if (wanted == Order::x_first && fitsRing.is(false))
-    return emitError(job.resample.getLoc(),
-                     "the order can't be x_first here; that needs an axis "
-                     "before the rows that is resampled, and isn't shrunk with "
-                     "antialiasing");
-  if (wanted == Order::together && mayBeTogether.is(false))
-    return emitError(
-        job.resample.getLoc(),
-        "the order can't be together here; that needs two "
-        "resampled axes of one or two taps, no fused op, an output "
-        "that fits the cache, and a method that reads the input's type");
-
   auto countVectors = [&](Expr length) {
     return ceilDiv(length, arithmetic.getLanes()).to(F64);
   };
@@ -142,15 +122,44 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   // A row's taps are listed one by one, unless they are those of one axis.
   first = first + outputs * costs.blendedRow *
                       select(planeTaps > 1, taps * planeTaps.to(F64), 1.0);
-  first = select(takesBytes & fitsRing, HUGE_VAL, first);
+  first = select(takesBytes & !y.copied, HUGE_VAL, first);
   Expr widening =
       select(keepsBits | takesBytes, 0.0, out * taps * costs.plainTap);
   Expr both =
       outputs * ((row + widening) * taps -
                  out * (taps - 1.0) * (costs.store - costs.secondVector));
+  return {last, first, both};
+}
 
+LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
+  const Layout &layout = *job.layout;
+  const KernelAxis &y = layout.y;
+  bool isPlain = job.source.getPlainInput() && job.sink.getPlainOutput();
+  Expr planeTaps = layout.getPlaneTaps();
+  // The ring has room for the taps of a filter that isn't stretched.
+  Expr fitsRing = !y.copied & (y.width == problem->naturalTaps);
+  writesPlainly = bool(job.sink.getPlainOutput()) & !job.sink.isStreaming();
+  Expr mayBeDirect = writesPlainly & horizontal->ask(&RowMethod::finishes);
+  Expr mayBeTogether =
+      (isPlain && problem->naturalTaps <= 2 && !arithmetic.isWide()) &
+      fitsRing & mayBeDirect & (planeTaps == 1) & (layout.getPadding() == 0) &
+      horizontal->ask(&RowMethod::readsElements);
+  if (wanted == Order::x_first && fitsRing.is(false))
+    return emitError(job.resample.getLoc(),
+                     "the order can't be x_first here; that needs an axis "
+                     "before the rows that is resampled, and isn't shrunk with "
+                     "antialiasing");
+  if (wanted == Order::together && mayBeTogether.is(false))
+    return emitError(
+        job.resample.getLoc(),
+        "the order can't be together here; that needs two "
+        "resampled axes of one or two taps, no fused op, an output "
+        "that fits the cache, and a method that reads the input's type");
+
+  auto [last, first, both] = estimateOrders(job, mayBeDirect);
   // A row that is read once isn't worth a store.
-  Expr isCheapest = (both <= min(first, last)) | (inputs >= outputs * taps);
+  Expr isCheapest =
+      (both <= min(first, last)) | (y.input >= y.output * y.getTaps());
   isTogether =
       mayBeTogether &
       (wanted == Order::cheaper ? isCheapest : Expr(wanted == Order::together));
@@ -172,8 +181,8 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
 }
 
 void Choices::pack() {
-  xWeights.pack(true);
-  yWeights.pack(true);
+  xWeights.pack();
+  yWeights.pack();
   horizontal->pack();
 }
 

@@ -53,6 +53,11 @@ public:
 private:
   Choices(const Job &job, Numbers numbers);
   LogicalResult chooseMethod(const Job &job, const Request &request);
+  /// For one plane, if Y is blended last, first, or together with X.
+  struct OrderCycles {
+    Expr last, first, both;
+  };
+  OrderCycles estimateOrders(const Job &job, Expr mayBeDirect) const;
   LogicalResult chooseOrder(const Job &job, Order order);
 
   MLIRContext *context;

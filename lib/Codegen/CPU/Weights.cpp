@@ -68,7 +68,7 @@ Scalar Weights::getType() const {
   return arithmetic.isWide() ? I32 : arithmetic.getType();
 }
 
-void Weights::pack(Expr isNeeded) {
+void Weights::pack() {
   if (!arithmetic.filters())
     return;
   if (axis.weights.getType() == getType()) {
@@ -78,7 +78,7 @@ void Weights::pack(Expr isNeeded) {
     return;
   }
   outputStride = 1;
-  partStride = select(isNeeded & !axis.copied, axis.output, 0);
+  partStride = select(axis.copied, 0, axis.output);
   auto getPart = [&](ArrayRef<Expr> i) {
     auto getTap = [&](Expr k) {
       return axis.weights.load(i[1] * axis.width + k);

@@ -23,8 +23,8 @@ public:
   static Expr suitWide(const Machine &m, const Arithmetic &arithmetic,
                        const KernelAxis &axis);
 
-  /// Makes the table, which is empty unless it `isNeeded`. Before `load`.
-  void pack(Expr isNeeded);
+  /// Makes the table. This comes before `load` and `read`.
+  void pack();
   Expr load(Expr output, Expr part) const {
     return table.load(output * outputStride + part * partStride);
   }
