@@ -61,6 +61,9 @@ add_stage(Codegen
   CPU/Methods/Pairs.cpp CPU/Methods/Pixels.cpp CPU/Methods/Planes.cpp
   CPU/Methods/RowMethod.cpp CPU/Methods/Spans.cpp
   CPU/Methods/Windows.cpp
+  CPU/Periodic/Period.cpp CPU/Periodic/PeriodicKernel.cpp
+  CPU/Periodic/PixelRows.cpp CPU/Periodic/RowGroup.cpp
+  CPU/Periodic/WindowRows.cpp
   Vectorize/Accesses.cpp Vectorize/ByteSums.cpp Vectorize/Evaluation.cpp
   Vectorize/Idioms.cpp
   Vectorize/Loops.cpp Vectorize/Reduction.cpp Vectorize/RowModel.cpp

@@ -164,7 +164,7 @@ def PlanPass : Pass<"resize-plan", "::mlir::ModuleOp"> {
     Option<"method", "method", "std::string", [{""}],
            "copy, windows, pairs, halves, planes, dot or pixels">,
     Option<"order", "order", "std::string", [{""}],
-           "x_first, y_first, together, blocks or cheaper">,
+           "x_first, y_first, together, blocks, periodic or cheaper">,
     Option<"arithmetic", "arithmetic", "std::string", [{""}],
            "bits, fixed, wide or floating">,
     Option<"batch", "batch", "int", "0", "Most rows at once, up to 8">
@@ -244,7 +244,8 @@ def VectorizePass : Pass<"resize-vectorize", "::mlir::ModuleOp"> {
     | `fused` | The next op should compute these results where it reads them, if they are in a `memref.alloc` that only it reads. It reads no more of that than they cover, and writes nothing that this op reads |
 
     A load from a small `memref.subview` in the body becomes a load of that
-    window and a shuffle. Integer products become `resize.multiply_fixed` and
+    window and a shuffle, and a `memref.prefetch` is kept for a vector's first
+    lane. Integer products become `resize.multiply_fixed` and
     `resize.multiply_pairs` where the target has them. The example of
     `resize-tile` becomes
 

@@ -79,11 +79,14 @@ void Buffer::copyTo(const Buffer &target, Expr count) const {
   e->create<memref::CopyOp>(from, target.slice(count).getMemRef());
 }
 
-void Buffer::prefetch(Expr count, bool toWrite) const {
-  e->loop(offset, offset + count, 64 / sizeOf(type), [&](Expr i) {
-    e->create<memref::PrefetchOp>(memref, e->materialize(i), toWrite,
-                                  /*localityHint=*/3, /*isDataCache=*/true);
-  });
+void Buffer::prefetch(bool toWrite) const {
+  e->create<memref::PrefetchOp>(memref, e->materialize(offset), toWrite,
+                                /*localityHint=*/3, /*isDataCache=*/true);
+}
+
+void Buffer::prefetchLines(Expr count, bool toWrite) const {
+  e->loop(0, count, 64 / sizeOf(type),
+          [&](Expr i) { (*this + i).prefetch(toWrite); });
 }
 
 void Buffer::store(Expr position, Expr value, int64_t lanes,

@@ -8,6 +8,17 @@
 using namespace mlir;
 using namespace mlir::resize;
 
+Expr Storage::summarize(Expr isWanted, Scalar type, Expr otherwise,
+                        function_ref<Expr()> compute) {
+  if (isWanted.is(false))
+    return otherwise.to(type);
+  Buffer table = tabulate(isWanted.to(Scalar::Index), type,
+                          [&](ArrayRef<Expr>) { return compute(); });
+  return e.choose(
+      isWanted, [&] { return table.load(0); },
+      [&] { return otherwise.to(type); });
+}
+
 Buffer Storage::allocate(Expr count, Scalar type) {
   return {e,
           e.create<memref::AllocOp>(getFlatType(e, type), e.materialize(count),

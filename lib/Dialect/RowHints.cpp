@@ -33,7 +33,7 @@ static bool isValidHint(NamedAttribute entry) {
   auto count = dyn_cast<IntegerAttr>(entry.getValue());
   return llvm::is_contained(llvm::make_first_range(counts), entry.getName()) &&
          count && count.getType().isSignlessInteger(64) &&
-         llvm::isPowerOf2_64(count.getInt()) && uint64_t(count.getInt()) <= 64;
+         llvm::isPowerOf2_64(count.getInt()) && uint64_t(count.getInt()) <= 128;
 }
 
 LogicalResult RowHints::verify(Operation *op, Attribute attr) {
@@ -44,7 +44,7 @@ LogicalResult RowHints::verify(Operation *op, Attribute attr) {
     if (!isValidHint(entry))
       return op->emitOpError("has the row hint ")
              << entry.getName().getValue() << " = " << entry.getValue()
-             << "; lanes and unroll are powers of two up to 64, and overrun, "
+             << "; lanes and unroll are powers of two up to 128, and overrun, "
                 "streams and fused have no value";
   return success();
 }

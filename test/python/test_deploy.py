@@ -210,6 +210,8 @@ ON_AARCH64 = {
     "uint8-rgb": Case([45, 71, 3], "uint8", LINEAR, [20, 33, 3]),
     "uint8-antialias": Case([45, 171, 3], "uint8", SMOOTH, [10, 33, 3]),
     "float-up": Case([2, 17, 35], "float32", LINEAR, [2, 34, 70]),
+    "float-ring": Case([2, 17, 35], "float32", LINEAR, [2, 37, 73]),
+    "nearest-doubled": Case([2, 13, 29, 3], "uint8", {}, [2, 26, 58, 3]),
     "float-down": Case([2, 40, 91], "float32", LINEAR, [2, 17, 37]),
     "float-antialias": Case([2, 60, 150], "float32", SMOOTH, [2, 13, 29]),
     "float-cubic": Case([15, 33], "float32", {"mode": "cubic"}, [37, 71]),

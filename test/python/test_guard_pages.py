@@ -1,58 +1,15 @@
 """No kernel reads or writes outside its tensors. One that does dies of SIGSEGV."""
 
-import ctypes
-import math
-import mmap
-
 import numpy as np
 import pytest
 
 import resize_mlir as rm
 from graphs import parse
-from harness import compile_case
+from guard_pages import Guarded, check_guarded
 from settings import BACK_ENDS, generator, spread
-from support import EVERYTHING, Case, check, feeds, oracle, random_case, random_input
+from support import EVERYTHING, Case, random_case, random_input
 from support.bounds import check_graph
 from support.case import CROP
-
-PROT_NONE = 0
-FILLER = 0xA5
-mprotect = ctypes.CDLL(None).mprotect
-mprotect.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
-
-
-class Guarded:
-    """An array that touches an inaccessible page at its start or at its end."""
-
-    def __init__(self, shape, dtype, at_end):
-        page, size = mmap.PAGESIZE, math.prod(shape) * np.dtype(dtype).itemsize
-        pages = size // page + 3
-        memory = np.frombuffer(mmap.mmap(-1, pages * page), np.uint8)
-        for guard in (memory[:page], memory[-page:]):
-            assert mprotect(guard.ctypes.data, page, PROT_NONE) == 0
-        usable = memory[page:-page]
-        usable[:] = FILLER
-        if at_end:
-            self.rest, own = np.split(usable, [usable.size - size])
-        else:
-            own, self.rest = np.split(usable, [size])
-        self.array = own.view(dtype).reshape(shape)
-
-
-def check_guarded(case, rng, runtime=(), **options):
-    model = compile_case(case, runtime, **options)
-    x = random_input(case.shape, case.dtype, rng)
-    exact = oracle.resize(case, x)
-    for at_end in (False, True):
-        inputs = {}
-        for name, value in feeds(case, x, runtime).items():
-            inputs[name] = Guarded(value.shape, value.dtype, at_end).array
-            inputs[name][...] = value
-        y = Guarded(exact.shape, case.dtype, at_end)
-        model.run(inputs, out=[y.array])
-        check(case, x, y.array, exact)
-        assert (y.rest == FILLER).all(), case
-
 
 FILTERS = {
     "nearest": {},
@@ -169,8 +126,22 @@ def test_blocks(dtype, back_end, rng):
 @pytest.mark.parametrize("runtime", [(), EVERYTHING], ids=["static", "dynamic"])
 @pytest.mark.parametrize("kind", ["linear", "cubic-aa"])
 def test_blend_that_writes_the_output(kind, runtime, rng):
-    for shape, sizes in [([7, 7, 1030], [3, 3, 1030]), ([2, 700, 67], [2, 5, 67])]:
+    for shape, sizes in [([7, 7, 8200], [3, 3, 8200]), ([2, 700, 67], [2, 5, 67])]:
         check_guarded(Case(shape, "float32", FILTERS[kind], sizes), rng, runtime)
+
+
+@pytest.mark.parametrize("back_end", BACK_ENDS)
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+@pytest.mark.parametrize("kind", ["nearest", "linear"])
+def test_wide_pixels_need_no_slack(kind, dtype, back_end, rng):
+    """They are read and written in place, up to the last, and in twin rows."""
+    for before, after in [((6, 6), (3, 3)), ((3, 4), (11, 7))]:
+        for channels in (8, 15, 16, 19, 32, 65, 128, 256):
+            case = image(kind, dtype, channels, before, after)
+            check_guarded(case, rng, EVERYTHING, **BACK_ENDS[back_end])
+        for channels in (67, 128):
+            case = image(kind, dtype, channels, before, after)
+            check_guarded(case, rng, **BACK_ENDS[back_end])
 
 
 @pytest.mark.parametrize(("dtype", "cpu"), [("uint8", "native"), ("int8", "x86-64-v2")])

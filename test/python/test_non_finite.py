@@ -11,6 +11,8 @@ from support import EVERYTHING, Case, assert_accurate, oracle, random_input
 LINEAR, CUBIC, WIDE = {"mode": "linear"}, {"mode": "cubic"}, {"antialias": 1}
 CASES = {
     "planar-up": Case([3, 12, 50], "float32", LINEAR, [3, 24, 100]),
+    "planar-ring": Case([3, 12, 50], "float32", LINEAR, [3, 29, 101]),
+    "doubled-channels": Case([9, 21, 24], "float32", LINEAR, [18, 42, 24]),
     "planar-cubic": Case([3, 20, 70], "float32", CUBIC, [3, 31, 53]),
     "rows-only": Case([2, 9, 70], "float32", CUBIC, [2, 9, 171]),
     "columns-only": Case([2, 30, 37], "float64", LINEAR, [2, 47, 37]),

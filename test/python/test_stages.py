@@ -121,6 +121,17 @@ def test_blocks_as_scalar_loops(channels, dtype, kind, rng):
     check(case, x, run_as_scalars(ir, inputs, new_output(case)))
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+@pytest.mark.parametrize(("width", "channels"), [(5, 1), (50, 3), (4, 40)])
+def test_periodic_as_scalar_loops(width, channels, dtype, kind, rng):
+    case = Case([4, width, channels], dtype, LINEAR, [8, 2 * width, channels])
+    ir = emit_linalg(build_model(case, KINDS[kind]))
+    x = random_input(case.shape, case.dtype, rng)
+    inputs = feeds(case, x, KINDS[kind]).values()
+    check(case, x, run_as_scalars(ir, inputs, new_output(case)))
+
+
 @pytest.mark.parametrize("sizes", ["13,40", "14,40"], ids=["floats", "integers"])
 @pytest.mark.parametrize("height", ["21", "H"])
 def test_planes_as_scalar_loops(height, sizes, rng):
@@ -161,7 +172,7 @@ def test_forced_plan_is_right_or_refused(index, tmp_path):
     case, runtime = random_case(rng), EVERYTHING if index % 8 == 0 else ()
     choices = {
         "method": ["windows", "dot", "pixels", "pixels", "halves", "pairs"],
-        "order": ["x_first", "y_first", "together", "blocks"],
+        "order": ["x_first", "y_first", "together", "blocks", "periodic"],
         "arithmetic": ["floating", "floating", "wide"],
         "batch": range(1, 9),
     }

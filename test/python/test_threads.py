@@ -15,12 +15,13 @@ LINEAR, CUBIC = {"mode": "linear"}, {"mode": "cubic"}
 # Each is large enough to be worth splitting.
 CASES = {
     "one-plane": Case([1, 1, 401, 603], "float32", CUBIC, [1, 1, 907, 1301]),
-    "planes": Case([1, 37, 60, 70], "float32", LINEAR, [1, 37, 120, 140]),
+    "planes": Case([1, 37, 60, 70], "float32", LINEAR, [1, 37, 120, 141]),
     "nearest": Case([1, 5, 200, 300], "float16", sizes=[1, 5, 600, 601]),
     "photo": Case([700, 900, 3], "uint8", CUBIC | {"antialias": 1}, [223, 301, 3]),
     "volume": Case([30, 40, 50], "float32", LINEAR, [61, 83, 101]),
     "blocks": Case([3001, 6, 14, 3], "float32", LINEAR, [3001, 3, 7, 3]),
-    "twins": Case([301, 7, 9, 32], "float32", LINEAR, [301, 14, 18, 32]),
+    "twins": Case([301, 7, 9, 32], "float32", LINEAR, [301, 14, 19, 32]),
+    "nearest-twins": Case([37, 60, 70], "float32", sizes=[37, 131, 150]),
     "one-row": Case([3000], "float32", LINEAR, [12_000]),
 }
 PLANES = CASES["planes"]

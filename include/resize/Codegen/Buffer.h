@@ -37,9 +37,10 @@ public:
 
   void copyTo(const Buffer &target, Expr count) const;
 
-  /// Asks for the cache lines of the next `count` elements, which need not
-  /// exist.
-  void prefetch(Expr count, bool toWrite) const;
+  /// Asks for the cache line of the first element, or for those of `count`.
+  /// They need not exist.
+  void prefetch(bool toWrite) const;
+  void prefetchLines(Expr count, bool toWrite) const;
 
   struct StoreHints {
     /// In bytes; 0 for that of an element.

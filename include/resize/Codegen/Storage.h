@@ -25,10 +25,9 @@ public:
   Buffer tabulate(ArrayRef<Expr> shape, Scalar type, ElementFn element,
                   std::optional<RowHints> hints = std::nullopt);
   /// One number, as a table of its own, so that it is kept as tables are.
-  Expr summarize(Scalar type, function_ref<Expr()> compute) {
-    return tabulate({1}, type, [&](ArrayRef<Expr>) { return compute(); })
-        .load(0);
-  }
+  /// Unless it `isWanted`, it is `otherwise`, and costs nothing.
+  Expr summarize(Expr isWanted, Scalar type, Expr otherwise,
+                 function_ref<Expr()> compute);
 
   Emitter e;
 };

@@ -81,7 +81,7 @@ def Resize_Method : Resize_Enum<"Method", "way to resample a row", [
   "copy", "windows", "pairs", "planes", "dot", "pixels", "halves"
 ]>;
 def Resize_Order : Resize_Enum<"Order", "order of the passes", [
-  "x_first", "y_first", "cheaper", "together", "blocks"
+  "x_first", "y_first", "cheaper", "together", "blocks", "periodic"
 ]>;
 def Resize_Numbers : Resize_Enum<"Numbers", "arithmetic", [
   "bits", "fixed", "floating", "wide"
@@ -98,9 +98,9 @@ def Resize_PlanAttr : AttrDef<Resize_Dialect, "Plan"> {
       code takes the cheapest that applies or, if `forced`, the first.
     - `order` is whether rows are resampled before they are blended, after, or
       `together` with that, straight into the output. `blocks` is that where
-      both axes are halved, and needs no method. `cheaper` leaves the choice to
-      run time. An order that turns out not to apply yields to `x_first`, and
-      that to `y_first`.
+      both axes are halved, and `periodic` where both grow by whole factors;
+      they need no method. `cheaper` leaves the choice to run time. An order
+      that turns out not to apply yields to `x_first`, and that to `y_first`.
     - `arithmetic` is `bits` for `nearest`. For a filter it is 16-bit `fixed`
       point, the same with `wide` sums of 32 bits, or `floating` point. `wide`
       yields to `floating` where it turns out to be too coarse.

@@ -182,8 +182,7 @@ RowRun Blend::emit(Keys keys, bool asElements, const RowRun &band) const {
   Expr isInPlace = false;
   if (input && (asElements || arithmetic.keepsBits()))
     isInPlace = (asElements | isOneRow) & (job.layout->getPadding() == 0) &
-                (first + keys.count <=
-                 source.countRowsWith(getRowSlack(input.getType())));
+                (first + keys.count <= base + countRowsWithSlack());
   e.when(!isInPlace, [&] {
     e.when(
         asElements | isOneRow,

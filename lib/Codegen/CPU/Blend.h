@@ -57,8 +57,10 @@ public:
   /// How many input rows, from the stack's first, the source has; and how many
   /// of those have slack.
   Expr countRows() const { return source.getRows() - base; }
-  Expr countRowsWithSlack(Scalar type) const {
-    return source.countRowsWith(getRowSlack(type)) - base;
+  Expr countRowsWithSlack() const {
+    Expr slack = getRowSlack(source.getPlainInput().getType());
+    Expr needsNone = choices.horizontal->ask(&RowMethod::staysInRows);
+    return source.countRowsWith(select(needsNone, 0, slack)) - base;
   }
 
   /// Whether the rows can be resampled straight from the source.

@@ -25,8 +25,7 @@ static SmallVector<int64_t> getChannelCounts(const Job &job) {
 
 Expr resize::isInBlocks(const Job &job, const Request &request) {
   if (job.resample.getMode() != Mode::linear ||
-      request.numbers == Numbers::wide || request.forced ||
-      (request.order != Order::cheaper && request.order != Order::blocks) ||
+      request.numbers == Numbers::wide || !request.allows(Order::blocks) ||
       !job.isPlain())
     return false;
   const Layout &layout = *job.layout;

@@ -55,9 +55,8 @@ std::unique_ptr<Choices> Choices::make(const Job &job, const Request &request) {
     floating.numbers = Numbers::floating;
     return make(job, floating);
   }
-  if (failed(choices->chooseOrder(job, request.order == Order::blocks
-                                           ? Order::cheaper
-                                           : request.order)))
+  if (failed(choices->chooseOrder(
+          job, hasOwnKernel(request.order) ? Order::cheaper : request.order)))
     return nullptr;
   return choices;
 }
@@ -133,13 +132,15 @@ Choices::OrderCycles Choices::estimateOrders(const Job &job,
   Expr ratio = outputs / y.input.to(F64);
   Expr odd = y.input.to(F64) * abs(ratio - 2.0 * roundEven(ratio * 0.5));
   // A large output is best written one row after another.
-  Expr mayBeTwins = arithmetic.isLinear() & (ratio > 1.0) &
+  Expr mayBeTwins = (problem->naturalTaps <= 2) & (ratio > 1.0) &
                     !job.sink.isLarge() &
                     horizontal->ask(&RowMethod::writesNeighbours);
-  Expr twins = select(mayBeTwins,
-                      (outputs + odd) * 0.5 *
-                          (op + out * costs.twinVector + costs.twinRows),
-                      HUGE_VAL);
+  Expr twins = select(
+      mayBeTwins,
+      (outputs + odd) * 0.5 *
+          (op + out * (arithmetic.filters() ? costs.twinVector : costs.store) +
+           costs.twinRows),
+      HUGE_VAL);
   return {last, first, outputs * op, twins};
 }
 
@@ -200,10 +201,11 @@ void Choices::pack() {
   horizontal->pack();
 }
 
-PlanAttr Choices::getPlan(Expr inBlocks) const {
-  Order planned = inBlocks.is(true)    ? Order::blocks
-                  : inBlocks.is(false) ? order
-                                       : Order::cheaper;
+PlanAttr Choices::getPlan(Expr inBlocks, Expr isPeriodic) const {
+  Order planned = inBlocks.is(true)                   ? Order::blocks
+                  : isPeriodic.is(true)               ? Order::periodic
+                  : (inBlocks | isPeriodic).is(false) ? order
+                                                      : Order::cheaper;
   SmallVector<Method> methods = horizontal->getCandidates();
   return PlanAttr::get(context, methods, planned, arithmetic.getNumbers(),
                        horizontal->getLargestBatch(),

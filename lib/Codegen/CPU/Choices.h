@@ -8,9 +8,19 @@
 
 namespace mlir::resize {
 
+/// Whether an order is a kernel of its own, which needs no method.
+inline bool hasOwnKernel(Order order) {
+  return order == Order::blocks || order == Order::periodic;
+}
+
 /// What is settled already. The rest is chosen by cost.
 struct Request {
   static Request get(PlanAttr plan);
+
+  /// Whether the kernel that an order has of its own may do the job.
+  bool allows(Order own) const {
+    return !forced && (order == Order::cheaper || order == own);
+  }
 
   /// Of equal costs, the last wins.
   SmallVector<Method> methods = {Method::copy,  Method::planes,  Method::halves,
@@ -30,8 +40,8 @@ public:
   /// met.
   static std::unique_ptr<Choices> make(const Job &job, const Request &request);
 
-  /// Until it is known that the job isn't `inBlocks`, the order stays open.
-  PlanAttr getPlan(Expr inBlocks) const;
+  /// Until it is known that the job is neither, the order stays open.
+  PlanAttr getPlan(Expr inBlocks, Expr isPeriodic) const;
   /// Lays out the tables, for a kernel.
   void pack();
 

@@ -40,6 +40,8 @@ struct Costs {
   double pixel, pixelVector, narrowTap, wideTap;
   /// A pixel of whole vectors.
   double wholePixel;
+  /// The vectors of a wide pixel that are read before those of the next tap.
+  int pixelRun;
   /// What more a pixel's vector costs if its taps are loops.
   double pixelLoops;
   /// Blending a sample where it is read, relative to blending it with its row:
@@ -50,6 +52,9 @@ struct Costs {
   /// read quicker one after the other than side by side.
   double blocksVector;
   int leastNearBytes, mostNearBytes;
+
+  /// Enlarging by whole factors: each vector.
+  double periodicVector;
 
   /// An output that computes its own taps.
   double untabledOutput;
@@ -88,6 +93,7 @@ constexpr Costs avx512Costs = {.plainTap = 0.6,
                                .narrowTap = 1,
                                .wideTap = 0.5,
                                .wholePixel = 0.5,
+                               .pixelRun = 8,
                                .pixelLoops = 4,
                                .sparseScalar = 3.2,
                                .sparseNarrow = 0.8,
@@ -95,6 +101,7 @@ constexpr Costs avx512Costs = {.plainTap = 0.6,
                                .blocksVector = 6,
                                .leastNearBytes = 512,
                                .mostNearBytes = 1536,
+                               .periodicVector = 2.5,
                                .untabledOutput = 20,
                                .thread = 20000};
 
@@ -106,6 +113,7 @@ constexpr Costs avx2Costs = [] {
   // Its loops are slower than their stores.
   costs.ownVectors = INT_MAX;
   costs.secondVector = 1.5;
+  costs.pixelRun = 1;
   costs.dotVector = 3;
   costs.dotQuad = 1;
   costs.groupWindow = 0.9;

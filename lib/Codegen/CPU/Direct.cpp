@@ -79,17 +79,20 @@ void StackLoops::resampleToOutput(Expr row, Expr count, int64_t taps,
       (layout.y.output * layout.x.output > layout.y.input * layout.x.input) &
       (layout.getPlanes() * layout.y.output * vectors >=
        job.m.costs.ownVectors);
+  Expr areTwins =
+      choices.makesTwins & (copies ? choices.isTogether : taps == 2);
   auto forEach = [&](int64_t size, DirectRows::Body body) {
     // The tables of a short, known row stay in registers, so few rows need
     // share them.
     if (outputs.pitch.isConstant() &&
         (taps > 1 || (copies && (vectors <= 8).is(true))))
       size = std::min<int64_t>(size, 2);
-    e.when((taps == 2) & choices.makesTwins, [&] { rows.forTwins(body); },
-           [&] {
-             e.specialize(select(staysInOrder, 1, size), {1, size},
-                          [&](int64_t inputs) { rows.forSize(inputs, body); });
-           });
+    e.when(
+        areTwins, [&] { rows.forTwins(body); },
+        [&] {
+          e.specialize(select(staysInOrder, 1, size), {1, size},
+                       [&](int64_t inputs) { rows.forSize(inputs, body); });
+        });
   };
   choices.horizontal->emit({forEach, /*areAdjacent=*/true},
                            [&](const RowMethod &method) {
@@ -102,7 +105,7 @@ void StackLoops::emitTogether(Expr begin, Expr end) const {
     Expr row = state[0];
     Expr low = stack.getRow(row, 0);
     // The source's last rows have no slack, and are copied a band at a time.
-    Expr high = blend.countRowsWithSlack(scratch.elements.getType());
+    Expr high = blend.countRowsWithSlack();
     high = select(stack.getLastRow(row) < high, high,
                   min(low + sizes.band, blend.countRows()));
     high = min(high, stack.inputs);

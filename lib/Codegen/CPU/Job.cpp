@@ -23,7 +23,8 @@ Job::Job(const Machine &m, Operation *op, Buffer target)
 void Job::layOut() {
   SmallVector<KernelAxis, 4> axes = getKernelAxes(m, resample);
   bool isFlat = source.isFlat() && sink.isFlat();
-  Expr rowAxis = chooseRowAxis(axes, isFlat);
+  Expr rowAxis = chooseRowAxis(
+      axes, isFlat, isPlain() && getNaturalTaps(resample.getMode()) <= 2);
   // A reduction needs its axis whole, so rows can't start at it.
   if (sink.reducesOver(rowAxis))
     rowAxis = rowAxis - 1;

@@ -83,6 +83,8 @@ void resize::emitKernel(const Job &job, Choices &choices, int threads) {
       emitRows(select(isTail, tail, begin), select(isTail, end, tail), scratch,
                select(isTail, scratch.tail + -tail * length, output));
     });
-    scratch.tail.copyTo(output + tail * length, (end - tail) * length);
+    e.when(sizes.tailRows > 0, [&] {
+      scratch.tail.copyTo(output + tail * length, (end - tail) * length);
+    });
   });
 }

@@ -25,10 +25,8 @@ Expr KernelAxis::clampSample(Expr i) const {
 
 Expr KernelAxis::holdsForAll(const Machine &m, Expr may,
                              function_ref<Expr(Expr)> test) const {
-  if (may.is(false))
-    return false;
-  Expr all = m.storage.summarize(I8, [&] {
-    return m.e.reduce(select(may, output, 0), may,
+  Expr all = m.storage.summarize(may, I8, 0, [&] {
+    return m.e.reduce(output, Expr(true),
                       [&](Expr i, Expr sofar) { return sofar & test(i); });
   });
   return all != 0;
@@ -71,7 +69,8 @@ SmallVector<KernelAxis, 4> resize::getKernelAxes(const Machine &m,
   return axes;
 }
 
-Expr resize::chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary) {
+Expr resize::chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary,
+                           bool isDirect) {
   // X is the last axis that is resampled. If it turns out that none is, any
   // will do that makes rows long.
   constexpr int64_t longRow = 256;
@@ -91,7 +90,8 @@ Expr resize::chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary) {
   }
   // Many channels make a row by themselves. Then X is a copy, and the last
   // resampled axis becomes Y, which leaves more rows, and shorter ones.
-  Expr isRow = (resampled > 0) & (channels >= select(resampled == 1, 64, 1024));
+  Expr isRow = (resampled > 0) &
+               (channels >= select(resampled == 1, 64, isDirect ? 8192 : 1024));
   return last + (mayVary ? isRow : Expr(isRow.is(true))).to(Index);
 }
 

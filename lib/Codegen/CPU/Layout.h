@@ -43,8 +43,9 @@ KernelAxis select(Expr condition, const KernelAxis &a, const KernelAxis &b);
 SmallVector<KernelAxis, 4> getKernelAxes(const Machine &m, ResampleOp op);
 
 /// The number of the axis to use as X. With `mayVary` it can be a run-time
-/// value; without, it is a constant.
-Expr chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary);
+/// value; without, it is a constant. Rows can be longer if the kernel
+/// `isDirect`, and so is likely to keep none.
+Expr chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary, bool isDirect);
 
 struct Layout {
   /// `bundle`, if not -1, is an untouched outer axis whose rows are all needed

@@ -16,6 +16,11 @@ struct Machine {
 
   int64_t getLanes(Scalar type) const { return target.getLanes(type); }
 
+  /// The elements that one shuffle picks among.
+  int64_t getWindowSize(Scalar type) const {
+    return (target.permutes(type) ? target.vectorBytes : 16) / sizeOf(type);
+  }
+
   /// A job of this many bytes is likely to miss the cache in part.
   int64_t getLargeBytes() const { return target.streamingBytes * 2 / 3; }
   /// How far ahead memory is then asked for. Longer rows would ask for too much

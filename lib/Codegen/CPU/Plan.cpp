@@ -1,6 +1,7 @@
 //===- Plan.cpp - The pass that plans each resample -----------------------===//
 
 #include "Blocks.h"
+#include "Periodic/PeriodicKernel.h"
 #include "Untabled.h"
 
 #include "resize/Codegen/PlanOptions.h"
@@ -73,8 +74,8 @@ LogicalResult PlanPass::applyOptions(Request &request) {
   if (wantedMethod) {
     request.methods = {*wantedMethod, Method::pixels};
     request.forced = true;
-    // An earlier plan's blocks leave no room for a method.
-    if (request.order == Order::blocks)
+    // An earlier plan's own kernel leaves no room for a method.
+    if (hasOwnKernel(request.order))
       request.order = Order::cheaper;
   }
   request.order = wantedOrder.value_or(request.order);
@@ -110,7 +111,12 @@ LogicalResult PlanPass::plan(ResampleOp op, const CPUTarget &target) {
   if (request.order == Order::blocks && inBlocks.is(false))
     return emitError(op.getLoc(), "the order can't be blocks here; that needs ")
            << blocksRequirements;
-  op->setAttr(planAttrName, choices->getPlan(inBlocks));
+  Expr isPeriodic = PeriodicKernel(job, request).applies();
+  if (request.order == Order::periodic && isPeriodic.is(false))
+    return emitError(op.getLoc(),
+                     "the order can't be periodic here; that needs ")
+           << periodicRequirements;
+  op->setAttr(planAttrName, choices->getPlan(inBlocks, isPeriodic));
   return success();
 }
 

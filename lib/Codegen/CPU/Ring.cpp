@@ -91,7 +91,7 @@ void Ring::fill(Blend::Keys keys) const {
     e.when(prefetches & choices.blendsLast, [&] {
       Expr length = loops.job.layout->getInputLength();
       getAhead(input + (loops.blend.getBase(keys) + keys.first) * length)
-          .prefetch(keys.count * length, /*toWrite=*/false);
+          .prefetchLines(keys.count * length, /*toWrite=*/false);
     });
   e.when(
       loops.blend.maySkip(keys),
@@ -140,7 +140,7 @@ void Ring::emitRows(Expr begin, Expr end, int64_t taps) const {
   auto storeIn = [&](int64_t width, Expr count, Expr looksAhead) {
     forRows([&](Expr row, Sink::RowReader read) {
       e.when(looksAhead, [&] {
-        getAhead(loops.outputs[row]).prefetch(count, /*toWrite=*/true);
+        getAhead(loops.outputs[row]).prefetchLines(count, /*toWrite=*/true);
       });
       RowOp op(e, count);
       op.write(loops.outputs[row], {1}, read(op, {0, 0, 0, 1}));

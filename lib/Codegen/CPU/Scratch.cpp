@@ -49,7 +49,9 @@ ScratchSizes::ScratchSizes(const Job &job, const Choices &choices) {
   band = max(band, taps);
   slots = select(skipsRing(choices), 1, band + taps - 1);
   tailRows = select(
-      choices.writesPlainly,
+      choices.writesPlainly &
+          !(skipsRing(choices) &
+            choices.horizontal->ask(&RowMethod::staysInRows)),
       ceilDiv(choices.arithmetic.getOutputLanes(), layout.getOutputLength()),
       0);
 }

@@ -35,10 +35,12 @@ void Layout::joinShortRows(const Machine &m, Scalar type) {
                      (y.output * x.output <= tinyOutputs) &
                      (y.input * getInputLength() <= tinyInputs);
   // A vector that spans two copies reads both ends of their input.
-  int64_t window = m.target.permutes(type) ? lanes : 16 / sizeOf(type);
+  int64_t window = m.getWindowSize(type);
   Expr isCheap = ((length % lanes == 0) & (x.input <= x.output)) |
                  (getInputLength() <= 2 * window);
   Expr copies = y.output / y.input;
+  // Longer rows that have a period get a kernel of their own.
+  may = may & ((length < 3 * lanes / 2) | (x.output % x.input != 0));
   Expr joins =
       joinsPlanes |
       repeats(m, y, copies,

@@ -69,8 +69,10 @@ void Sink::setRows(Expr rowAxis, const Layout &layout) {
       style = Channels;
   }
 
+  // Nearest has no ring to stream from, and is quicker without one.
+  auto op = getFusedRead(generic).getTensor().getDefiningOp<ResampleOp>();
   streams =
-      (style != Elements) &
+      (style != Elements && !(isPlain() && op.getMode() == Mode::nearest)) &
       m.shouldStream(jobBytes, style == Channels ? layout.x.output : length,
                      target.getType());
 }

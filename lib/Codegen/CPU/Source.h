@@ -45,7 +45,7 @@ public:
   }
   Expr getRows() const { return product(shape) / length; }
   /// How many rows of a flat source have `slack` more elements after them.
-  Expr countRowsWith(int64_t slack) const {
+  Expr countRowsWith(Expr slack) const {
     return max(product(shape) - slack, 0) / length;
   }
 

@@ -3,6 +3,7 @@
 #include "Blocks.h"
 #include "Generic.h"
 #include "Kernel.h"
+#include "Periodic/PeriodicKernel.h"
 #include "Untabled.h"
 
 #include "resize/Codegen/Scheduler.h"
@@ -100,7 +101,12 @@ void CPUScheduler::computeResample(Operation *op, Buffer target) {
           e.when(
               isInBlocks(job, request),
               [&] { emitBlocks(job, plan.getArithmetic(), threads); },
-              [&] { emitPlanned(job, request); });
+              [&] {
+                PeriodicKernel periodic(job, request);
+                e.when(
+                    periodic.applies(), [&] { periodic.emit(threads); },
+                    [&] { emitPlanned(job, request); });
+              });
         });
   };
   e.when(Tensor(e, job.resample.getResult()).size() > 0, [&] {

@@ -56,7 +56,7 @@ Expr Weights::suitWide(const Machine &m, const Arithmetic &arithmetic,
         return (sums[0] <= mostGain) & (sums[1] <= mostError);
       },
       RowHints{m.getLanes(F64)});
-  Expr all = m.storage.summarize(I8, [&] {
+  Expr all = m.storage.summarize(count > 0, I8, 1, [&] {
     return m.e.reduce(count, Expr(1).to(I8), [&](Expr i, Expr sofar) {
       return sofar & suits.load(i);
     });

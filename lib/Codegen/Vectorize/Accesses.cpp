@@ -207,6 +207,13 @@ std::optional<Expr> Evaluation::readInterleaved(ArrayRef<Value> parts) {
                offsets.size());
 }
 
+void Evaluation::prefetch() {
+  for (auto op : model.generic.getBody()->getOps<memref::PrefetchOp>()) {
+    Expr position = e.wrap(getLane(op.getIndices()[0], 0));
+    (model.memory.at(op.getMemref()) + position).prefetch(op.getIsWrite());
+  }
+}
+
 Expr Evaluation::readOutput(unsigned number) {
   const RowModel::Operand &output = model.getOutput(number);
   Expr stride = output.getStride(model.laneDim);

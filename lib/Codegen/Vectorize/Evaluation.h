@@ -38,6 +38,9 @@ public:
     known.scalars = row.known.scalars;
   }
 
+  /// Builds the body's prefetches, for the first lane alone.
+  void prefetch();
+
   /// The elements of an output, from `index` on along the lane dimension.
   Expr readOutput(unsigned number);
   void writeOutput(unsigned number, Expr vector, Buffer::StoreHints hints = {});

@@ -146,6 +146,7 @@ bool resize::emitParallelLoops(const RowModel &model) {
       index.back() = position;
       Evaluation evaluation(model, index, lanes);
       evaluation.shareUniformInputs(row);
+      evaluation.prefetch();
       // No store comes between loads that could be shared.
       Exprs results;
       for (unsigned i = 0; i < model.getNumOutputs(); ++i)

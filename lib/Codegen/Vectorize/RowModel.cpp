@@ -91,14 +91,17 @@ memref::SubViewOp RowModel::getWindow(memref::LoadOp load) const {
 }
 
 bool RowModel::locateLoads() {
-  auto locate = [&](memref::LoadOp load) -> WalkResult {
-    Value source = load.getMemRef();
-    if (memref::SubViewOp window = getWindow(load)) {
+  auto locate = [&](Operation *op) -> WalkResult {
+    if (!isa<memref::LoadOp, memref::PrefetchOp>(op))
+      return success();
+    Value source = op->getOperand(0);
+    auto load = dyn_cast<memref::LoadOp>(op);
+    if (memref::SubViewOp window = load ? getWindow(load) : nullptr) {
       if (!window.hasUnitStride())
         return failure();
       source = window.getSource();
     }
-    if (isInBody(source) || load.getIndices().size() != 1)
+    if (isInBody(source) || op->getNumOperands() != 2)
       return failure();
     if (memory.contains(source))
       return success();
@@ -139,6 +142,8 @@ bool RowModel::hasVectorOutputs() const {
 }
 
 bool RowModel::classify(Operation *op) {
+  if (isa<memref::PrefetchOp>(op))
+    return op->getParentOp() == generic;
   bool differs =
       llvm::any_of(op->getOperands(), [&](Value x) { return varies(x); });
   if (auto index = dyn_cast<linalg::IndexOp>(op))

@@ -76,7 +76,7 @@ public:
   bool reduces = false;
   /// One for each argument of the body.
   SmallVector<Operand, 0> operands;
-  /// The memrefs from outside that the body loads from.
+  /// The memrefs from outside that the body loads or prefetches from.
   DenseMap<Value, Buffer> memory;
   const RowModel *producer = nullptr;
 

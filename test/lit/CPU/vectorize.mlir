@@ -30,6 +30,20 @@ func.func @short_rows_get_fewer_lanes(%x: memref<?xi8>, %y: memref<?xi8>) {
   return
 }
 
+// CHECK-LABEL: @one_prefetch_for_each_vector
+// CHECK: scf.for %[[I:.*]] = %c0 to %c32 step %c8 {
+// CHECK-NEXT: memref.prefetch %arg2[%[[I]]], read
+// CHECK-NEXT: vector.load
+func.func @one_prefetch_for_each_vector(%x: memref<32xf32>, %y: memref<32xf32>, %next: memref<32xf32>) {
+  linalg.generic #row ins(%x : memref<32xf32>) outs(%y : memref<32xf32>) attrs = {resize.row = {lanes = 8}} {
+  ^bb0(%a: f32, %out: f32):
+    %i = linalg.index 0 : index
+    memref.prefetch %next[%i], read, locality<3>, data : memref<32xf32>
+    linalg.yield %a : f32
+  }
+  return
+}
+
 // CHECK-LABEL: @strided
 // CHECK: vector.load %arg0[%c0]
 // CHECK: vector.load %arg0[%c3]

@@ -70,10 +70,10 @@ void PairsMethod::pack(Expr isChosen) {
   auto getSecond = [&](Expr pixel) {
     return (weights.load(pixel, 0).to(I32) + 2) >> 2;
   };
-  Expr lowBits = m.storage.summarize(I32, [&] {
-    return e.reduce(
-        select(isChosen, x.output, 0), Expr(0).to(I32),
-        [&](Expr i, Expr sofar) { return sofar | (getSecond(i) & 127); });
+  Expr lowBits = m.storage.summarize(isChosen, I32, 0, [&] {
+    return e.reduce(x.output, Expr(0).to(I32), [&](Expr i, Expr sofar) {
+      return sofar | (getSecond(i) & 127);
+    });
   });
   // Run-time code has the shorter op only where it is likely.
   parts = select((lowBits == 0) & (spans.areKnown() | (windows <= 2)), 1, 2);

@@ -1,7 +1,7 @@
 //===- Pixels.cpp - A weighted sum of whole pixels ------------------------===//
 //
-// Vectors run along the channels, and a pixel's last one may run into the next
-// pixel, which overwrites it. This works for any row that is resampled.
+// Vectors run along the channels. A pixel that doesn't fill one runs into the
+// next, which overwrites that. This works for any row that is resampled.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,19 +36,21 @@ public:
 
   void emit(const Batches &rows, int64_t batch) const override {
     // Each pixel overruns, so rows that touch can't take turns.
-    forPixelLanes([&](int64_t width) {
+    forPixelLanes([&](int64_t width, bool isFull) {
       rows.forEach(rows.areAdjacent ? 1 : batch,
-                   [&](const Batch &one) { emitOp(one, width); });
+                   [&](const Batch &one) { emitOp(one, width, isFull); });
     });
   }
   bool readsElements() const override { return true; }
-  Expr writesNeighbours() const override { return channels % lanes == 0; }
+  Expr writesNeighbours() const override { return staysInRows(); }
+  Expr staysInRows() const override { return channels >= lanes; }
   Expr isSparse() const override;
 
 private:
-  /// Calls `body` with the lanes of a vector of channels.
-  void forPixelLanes(function_ref<void(int64_t)> body) const;
-  void emitOp(const Batch &batch, int64_t width) const;
+  /// Calls `body` with the lanes of a vector of channels, and whether a pixel
+  /// fills the widest.
+  void forPixelLanes(function_ref<void(int64_t, bool)> body) const;
+  void emitOp(const Batch &batch, int64_t width, bool isFull) const;
   /// The sum over taps that are too many to unroll, or may be.
   Expr sumInLoops(function_ref<Expr(Expr)> sample,
                   function_ref<Expr(Expr)> part) const;
@@ -61,7 +63,7 @@ Expr PixelsMethod::getCost() const {
                                         double(weights.getTapsPerPart());
   if (!(x.width <= unrollLimit).is(true))
     vector = vector + costs.pixelLoops;
-  Expr pixel = select(writesNeighbours(), costs.wholePixel, costs.pixel);
+  Expr pixel = select(channels % lanes == 0, costs.wholePixel, costs.pixel);
   return x.output.to(F64) * (pixel + vector * ceilDiv(channels, lanes).to(F64));
 }
 
@@ -73,13 +75,24 @@ Expr PixelsMethod::isSparse() const {
          ((x.output * x.width).to(F64) * penalty <= x.input.to(F64));
 }
 
-void PixelsMethod::forPixelLanes(function_ref<void(int64_t)> body) const {
-  if (channels.isConstant())
-    return body(
-        std::min<int64_t>(lanes, llvm::PowerOf2Ceil(channels.getInt())));
-  int64_t few = std::min(narrowLimit, lanes);
-  e.specialize(select(channels == 1, 1, select(channels <= few, few, lanes)),
-               {1, few, lanes}, body);
+void PixelsMethod::forPixelLanes(function_ref<void(int64_t, bool)> body) const {
+  auto withFewer = [&] {
+    if (channels.isConstant())
+      return body(llvm::PowerOf2Ceil(channels.getInt()), false);
+    int64_t few = std::min(narrowLimit, lanes);
+    e.specialize(select(channels == 1, 1, select(channels <= few, few, lanes)),
+                 {1, few, lanes}, [&](int64_t width) { body(width, false); });
+  };
+  // Neighbouring pixels are quickest to read in turns of several lines.
+  int64_t run = lanes * costs.pixelRun;
+  Expr hasRuns =
+      (isFloat(type) && run > lanes) & (x.width == 2) & (channels % run == 0);
+  e.when(
+      staysInRows(),
+      [&] {
+        e.when(hasRuns, [&] { body(run, true); }, [&] { body(lanes, true); });
+      },
+      withFewer);
 }
 
 Expr PixelsMethod::sumInLoops(function_ref<Expr(Expr)> sample,
@@ -106,11 +119,12 @@ Expr PixelsMethod::sumInLoops(function_ref<Expr(Expr)> sample,
   return addParts(whole, total);
 }
 
-void PixelsMethod::emitOp(const Batch &batch, int64_t width) const {
-  // The bound shows the vectorizer that a narrow pixel is one vector.
-  Expr extent = width == 1      ? 1
-                : width < lanes ? min(channels, width)
-                                : channels;
+void PixelsMethod::emitOp(const Batch &batch, int64_t width,
+                          bool isFull) const {
+  // The bounds show the vectorizer how a pixel compares with a vector.
+  Expr extent = width == 1 ? 1
+                : isFull   ? max(channels, width)
+                           : min(channels, width);
   RowOp op(e, {x.output, extent});
   Expr first = op.read(x.firsts, {1, 0}).to(Index) * channels;
   bool isUnrolled = (x.width <= unrollLimit).is(true);
@@ -142,7 +156,7 @@ void PixelsMethod::emitOp(const Batch &batch, int64_t width) const {
   // A narrow pixel is hardly more work than the loop around it.
   bool isLight = width <= narrowLimit && (x.width <= 2).is(true);
   op.finish(
-      RowHints{.lanes = width, .unroll = isLight ? 4 : 1, .overrun = true});
+      RowHints{.lanes = width, .unroll = isLight ? 4 : 1, .overrun = !isFull});
 }
 
 std::unique_ptr<RowMethod>

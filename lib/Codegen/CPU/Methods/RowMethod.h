@@ -92,6 +92,9 @@ public:
   virtual bool finishes() const { return true; }
   /// Whether it can write rows that touch in one op.
   virtual Expr writesNeighbours() const { return true; }
+  /// Whether it needs no slack after an input, and overwrites nothing after an
+  /// output.
+  virtual Expr staysInRows() const { return false; }
   /// If not 0, it writes each channel apart, this far from the one before.
   virtual Expr getPlanePitch() const { return 0; }
 

@@ -11,8 +11,7 @@ static constexpr RowHints byPixel = {.lanes = 4, .overrun = true};
 
 Spans::Spans(const RowProblem &problem, Scalar type, Expr mayApply)
     : isWhole(problem.m.target.permutes(type)), m(problem.m),
-      x(problem.layout.x), type(type),
-      windowSize((isWhole ? m.target.vectorBytes : 16) / sizeOf(type)),
+      x(problem.layout.x), type(type), windowSize(m.getWindowSize(type)),
       channels(problem.layout.channels) {
   int64_t lanes = problem.arithmetic.getSumLanes();
   groupLanes = lanes * windowSize / m.getLanes(type);
@@ -32,12 +31,12 @@ Spans::Spans(const RowProblem &problem, Scalar type, Expr mayApply)
       byPixel);
   starts = m.storage.tabulate(
       groups, I32, [&](ArrayRef<Expr> i) { return getExtreme(i[0], min); });
-  Expr most = m.storage.summarize(I32, [&] {
+  Expr most = m.storage.summarize(isMeasured, I32, packingLimit, [&] {
     return m.e.reduce(groups, Expr(0).to(I32), [&](Expr group, Expr sofar) {
       return max(sofar, getExtreme(group, max) - starts.load(group));
     });
   });
-  widest = select(isMeasured, most.to(Index) + 1, packingLimit);
+  widest = most.to(Index) + 1;
 }
 
 Expr Spans::getExtreme(Expr group, Expr (*pick)(Expr, Expr)) const {

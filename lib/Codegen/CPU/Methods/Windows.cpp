@@ -89,9 +89,11 @@ void WindowsMethod::listShapes() {
     if (most > least && (isLikely || !spans.isWhole || windows == 4))
       shapes.push_back({windows, least});
   }
-  // The widest windows are the dearest to load, so an even count shares them.
-  if (most == 1 && !isUnrolled() && spans.isWhole && !shapes.empty())
-    shapes.push_back({shapes.back().windows, 2});
+  // Whole windows are dear to load, so the commonest counts of taps share them.
+  if (most == 1 && !isUnrolled() && spans.isWhole && !shapes.empty()) {
+    int64_t widest = shapes.back().windows;
+    shapes.append({{2, 2}, {2, 3}, {widest, 2}, {widest, 4}});
+  }
 }
 
 Expr WindowsMethod::getCost(Shape shape) const {
