@@ -83,10 +83,12 @@ void PixelsMethod::forPixelLanes(function_ref<void(int64_t, bool)> body) const {
     e.specialize(select(channels == 1, 1, select(channels <= few, few, lanes)),
                  {1, few, lanes}, [&](int64_t width) { body(width, false); });
   };
-  // Neighbouring pixels are quickest to read in turns of several lines.
+  // Taps that share a page confuse the processor's prefetching, unless each is
+  // read for several lines.
+  constexpr int64_t pageBytes = 4096;
   int64_t run = lanes * costs.pixelRun;
-  Expr hasRuns =
-      (isFloat(type) && run > lanes) & (x.width == 2) & (channels % run == 0);
+  Expr hasRuns = (isFloat(type) && run > lanes) & (x.width == 2) &
+                 (channels % run == 0) & (channels * sizeOf(type) < pageBytes);
   e.when(
       staysInRows(),
       [&] {

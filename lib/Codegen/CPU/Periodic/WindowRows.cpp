@@ -22,6 +22,15 @@ WindowRows::WindowRows(const Job &job, const Arithmetic &arithmetic)
       channels(job.layout->channels), length(job.layout->getOutputLength()),
       factor(getFactor(x)), windows(countWindows()) {}
 
+/// If the target can't pick from both at once, that is quick only with constant
+/// offsets.
+bool WindowRows::mayTakeTwo() const {
+  bool isQuick =
+      (m.target.permutes(element) && m.target.getPermutedVectors() == 2) ||
+      (channels.isConstant() && x.firsts.getContents());
+  return isQuick && !arithmetic.pairsBytes();
+}
+
 Expr WindowRows::countWindows() const {
   bool readsElements = !arithmetic.filters() || arithmetic.keepsBits() ||
                        arithmetic.pairsBytes();
@@ -33,7 +42,7 @@ Expr WindowRows::countWindows() const {
   Expr span = (ceilDiv(pixels - 1, factor) + taps) * channels;
   Expr count = ceilDiv(span, windowSize);
   // Only rows that have all parts get code for two.
-  Expr most = select(!arithmetic.pairsBytes() & (length > 2 * lanes), 2, 1);
+  Expr most = select(mayTakeTwo() & (length > 2 * lanes), 2, 1);
   return select((channels <= lanes / factor) & (count <= most), count, 0);
 }
 
@@ -165,6 +174,6 @@ void WindowRows::withMaker(function_ref<void(GroupMaker)> body) const {
         {1, 2}, [&](int64_t parts) { withVariant({parts, 1, false}); },
         withAllParts);
   };
-  e.when(arithmetic.pairsBytes() | (windows == 1), withOneWindow,
+  e.when(!mayTakeTwo() | (windows == 1), withOneWindow,
          [&] { withVariant({NumParts, 2, true}); });
 }

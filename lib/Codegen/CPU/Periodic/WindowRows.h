@@ -42,6 +42,7 @@ private:
     bool looksAhead;
   };
 
+  bool mayTakeTwo() const;
   Expr countWindows() const;
   /// The tables of weights. In fixed point, both taps share one.
   int64_t countWeights() const;
