@@ -78,9 +78,6 @@ static bool follow(const int64_t *words, size_t count) {
 
 void *resize_allocate_table(ResizeCall *call, char *memory, int64_t capacity,
                             int64_t bytes) {
-  // Such are the tables of the methods that weren't chosen.
-  if (bytes == 0)
-    return memory;
   if (!hasRoom(call, 1, bytes, capacity))
     return resize_allocate(call, bytes);
   follow(&bytes, 1);

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import shell
+from graphs import parse
 from guard_pages import check_guarded
 from harness import run_case
 from settings import BACK_ENDS, CASES, generator, spread
@@ -53,6 +54,23 @@ def test_where_it_applies(channels, factors, dtype, mode, rule, expected, rng):
     case = enlarge([2, 5, 37, channels], factors, dtype, mode, rule)
     assert is_periodic(case, "x86-64-v4") == expected
     check_guarded(case, rng)
+
+
+@pytest.mark.parametrize("shape", ["N,8,54", "2,H,54"])
+@pytest.mark.parametrize("scale", [2, 0.5])
+def test_forced_method_holds_with_a_free_extent(shape, scale):
+    model = parse(f"""g (float[{shape}] x) => (float[?,?,?] y)
+        <float[3] scales = {{1, {scale}, {scale}}}> {{
+          y = Resize<mode="linear">(x, , scales)
+        }}""")
+    command = ["resize-compile", "-", "-o", "-", "--emit=linalg", "--cpu=x86-64-v4"]
+    chosen, forced = (
+        shell.output(*command, *plan, input=model.SerializeToString())
+        for plan in ([], ["--plan=method=pixels"])
+    )
+    # Windows share a start between lanes, and blocks fuse their rows.
+    sign = b"floordiv" if scale == 2 else b"fused"
+    assert sign in chosen and sign not in forced
 
 
 @pytest.mark.parametrize("cpu", CPUS)

@@ -96,6 +96,7 @@ def Resize_PlanAttr : AttrDef<Resize_Dialect, "Plan"> {
 
     - `methods` are the candidates for resampling along a row. Of several, the
       code takes the cheapest that applies or, if `forced`, the first.
+      `forced` also rules out the orders that need no method.
     - `order` is whether rows are resampled before they are blended, after, or
       `together` with that, straight into the output. `blocks` is that where
       both axes are halved, and `periodic` where both grow by whole factors;

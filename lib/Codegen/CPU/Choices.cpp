@@ -164,9 +164,9 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
   if (wanted == Order::together && mayBeTogether.is(false))
     return emitError(
         job.resample.getLoc(),
-        "the order can't be together here; that needs two "
-        "resampled axes of one or two taps, no fused op, an output "
-        "that fits the cache, and a method that reads the input's type");
+        "the order can't be together here; that needs two resampled axes of "
+        "one or two taps, no fused op, a method that reads the input's type "
+        "and, for linear, an output that fits the cache");
 
   auto [last, first, single, twins] = estimateOrders(job, mayBeDirect);
   makesTwins = twins < single;
@@ -207,7 +207,9 @@ PlanAttr Choices::getPlan(Expr inBlocks, Expr isPeriodic) const {
                   : (inBlocks | isPeriodic).is(false) ? order
                                                       : Order::cheaper;
   SmallVector<Method> methods = horizontal->getCandidates();
+  // One method needs no forcing, unless a kernel that has none could take over.
+  bool staysForced =
+      forced && (methods.size() > 1 || planned == Order::cheaper);
   return PlanAttr::get(context, methods, planned, arithmetic.getNumbers(),
-                       horizontal->getLargestBatch(),
-                       forced && methods.size() > 1);
+                       horizontal->getLargestBatch(), staysForced);
 }

@@ -41,6 +41,7 @@ struct Costs {
   /// A pixel of whole vectors.
   double wholePixel;
   /// The vectors of a wide pixel that are read before those of the next tap.
+  /// They are one vector to the vectorizer, which takes up to 128 lanes.
   int pixelRun;
   /// What more a pixel's vector costs if its taps are loops.
   double pixelLoops;

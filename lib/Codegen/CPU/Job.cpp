@@ -31,7 +31,8 @@ void Job::layOut() {
   bundle = sink.getBundle(rowAxis);
   layout.emplace(axes, rowAxis, bundle);
   if (resample.getMode() == Mode::nearest && isFlat && bundle < 0)
-    layout->joinShortRows(m, getStoredType(getElementType(resample)));
+    layout->joinShortRows(m, getStoredType(getElementType(resample)),
+                          isPlain());
   source.setRows(rowAxis, layout->getInputLength());
   sink.setRows(rowAxis, *layout);
 }

@@ -70,7 +70,7 @@ SmallVector<KernelAxis, 4> resize::getKernelAxes(const Machine &m,
 }
 
 Expr resize::chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary,
-                           bool isDirect) {
+                           bool mayBeTogether) {
   // X is the last axis that is resampled. If it turns out that none is, any
   // will do that makes rows long.
   constexpr int64_t longRow = 256;
@@ -90,8 +90,9 @@ Expr resize::chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary,
   }
   // Many channels make a row by themselves. Then X is a copy, and the last
   // resampled axis becomes Y, which leaves more rows, and shorter ones.
-  Expr isRow = (resampled > 0) &
-               (channels >= select(resampled == 1, 64, isDirect ? 8192 : 1024));
+  Expr isRow =
+      (resampled > 0) &
+      (channels >= select(resampled == 1, 64, mayBeTogether ? 8192 : 1024));
   return last + (mayVary ? isRow : Expr(isRow.is(true))).to(Index);
 }
 

@@ -43,9 +43,9 @@ KernelAxis select(Expr condition, const KernelAxis &a, const KernelAxis &b);
 SmallVector<KernelAxis, 4> getKernelAxes(const Machine &m, ResampleOp op);
 
 /// The number of the axis to use as X. With `mayVary` it can be a run-time
-/// value; without, it is a constant. Rows can be longer if the kernel
-/// `isDirect`, and so is likely to keep none.
-Expr chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary, bool isDirect);
+/// value; without, it is a constant. If the order `mayBeTogether`, which keeps
+/// no row, rows may be longer.
+Expr chooseRowAxis(ArrayRef<KernelAxis> axes, bool mayVary, bool mayBeTogether);
 
 struct Layout {
   /// `bundle`, if not -1, is an untouched outer axis whose rows are all needed
@@ -54,8 +54,9 @@ struct Layout {
 
   /// Makes one row of each plane, or of the copies of each row, where rows are
   /// too short to fill their vectors. Only for nearest, where the table of
-  /// several rows is no wider than that of one.
-  void joinShortRows(const Machine &m, Scalar type);
+  /// several rows is no wider than that of one. The job `isPlain` if no op is
+  /// fused.
+  void joinShortRows(const Machine &m, Scalar type, bool isPlain);
 
   /// Whether no outer axis is resampled, and whether no axis at all is.
   Expr copiesPlanes() const;

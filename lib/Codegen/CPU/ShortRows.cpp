@@ -27,7 +27,7 @@ static Expr repeats(const Machine &m, const KernelAxis &axis, Expr times,
       });
 }
 
-void Layout::joinShortRows(const Machine &m, Scalar type) {
+void Layout::joinShortRows(const Machine &m, Scalar type, bool isPlain) {
   int64_t lanes = m.getLanes(type);
   Expr length = getOutputLength();
   Expr may = !x.copied & !y.copied & copiesPlanes();
@@ -39,8 +39,13 @@ void Layout::joinShortRows(const Machine &m, Scalar type) {
   Expr isCheap = ((length % lanes == 0) & (x.input <= x.output)) |
                  (getInputLength() <= 2 * window);
   Expr copies = y.output / y.input;
-  // Longer rows that have a period get a kernel of their own.
-  may = may & ((length < 3 * lanes / 2) | (x.output % x.input != 0));
+  // Longer rows that have a period are quicker in a kernel of their own.
+  Expr across = x.output / x.input;
+  Expr isPeriodic = (isPlain && m.target.hasShuffles()) &
+                    (x.output == across * x.input) &
+                    (across * channels <= lanes) & (copies != 3) &
+                    (min(x.input, y.input) >= 3);
+  may = may & !(isPeriodic & (length >= 3 * lanes / 2));
   Expr joins =
       joinsPlanes |
       repeats(m, y, copies,

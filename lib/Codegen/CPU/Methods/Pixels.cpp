@@ -35,7 +35,7 @@ public:
   }
 
   void emit(const Batches &rows, int64_t batch) const override {
-    // Each pixel overruns, so rows that touch can't take turns.
+    // A pixel may overrun, so rows that touch can't take turns.
     forPixelLanes([&](int64_t width, bool isFull) {
       rows.forEach(rows.areAdjacent ? 1 : batch,
                    [&](const Batch &one) { emitOp(one, width, isFull); });
@@ -139,11 +139,12 @@ void PixelsMethod::emitOp(const Batch &batch, int64_t width,
   Exprs sums;
   for (const Buffer &input : batch.inputs) {
     // If all of a pixel's taps fit in a window of 16 bytes, one load gets them.
+    // That needs slack.
     int64_t window = 16 / sizeOf(input.getType());
     Expr reach =
         weights.getParts(x.width) * weights.getTapsPerPart() * channels;
     Buffer taps = input + first;
-    if (width > 1 && ((x.width > 1) & (reach <= window)).is(true))
+    if (!isFull && width > 1 && ((x.width > 1) & (reach <= window)).is(true))
       taps = taps.slice(window);
     auto sample = [&](Expr k) {
       return widen(taps.load(op.getIndex(1) + k * channels));

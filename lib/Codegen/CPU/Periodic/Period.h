@@ -13,8 +13,8 @@ inline Expr getFactor(const KernelAxis &axis) {
 }
 
 /// The outputs of such an axis come in groups. Those of group `g` read the
-/// inputs from `g` on, and every group has the same weights. Up to `factor`
-/// outputs at each end are in no group, and read what the nearest one does.
+/// inputs from `g` on, and every group has the same weights. With two taps, a
+/// group's worth at the two ends are in none, and read what the nearest does.
 struct Period {
   /// For one or two `taps`. Nothing is measured unless it `may` hold.
   Period(const Machine &m, const KernelAxis &axis, int64_t taps, Expr may);

@@ -66,10 +66,11 @@ void PeriodicKernel::emitGroups(Expr begin, Expr end, int64_t factor,
                                 GroupMaker make) const {
   // So many groups from `row` on, with the weights of those from `like` on.
   auto emitRun = [&](Expr plane, Expr group, Expr row, Expr like, Expr count) {
-    RowGroup rows = {arithmetic};
+    SmallVector<Exprs, 4> weights;
     for (int64_t i = 0; i < factor; ++i)
-      rows.weights.push_back(loadWeights(arithmetic, y, like + i));
+      weights.push_back(loadWeights(arithmetic, y, like + i));
     auto step = [&](Expr, Indices at) {
+      RowGroup rows = {.arithmetic = arithmetic, .weights = weights};
       for (int64_t k = 0; k < taps; ++k)
         rows.inputs.push_back(input + k * inputLength + at[0]);
       for (int64_t i = 0; i < factor; ++i)
@@ -137,8 +138,8 @@ void PeriodicKernel::emit(int threads) {
       Expr last = getInputRow(end - 1) + taps;
       (input + read).copyTo(inputCopy, last * inputLength - read);
     });
-    auto emitBoth = [&](GroupMaker make) {
-      e.specialize(alongY.factor, getFactors(), [&](int64_t factor) {
+    auto emitBoth = [&](ArrayRef<int64_t> factors, GroupMaker make) {
+      e.specialize(alongY.factor, factors, [&](int64_t factor) {
         e.loop(2, [&](Expr part) {
           Expr isTail = part == 1;
           Expr from = select(isTail, tail, begin);
@@ -152,9 +153,15 @@ void PeriodicKernel::emit(int threads) {
         });
       });
     };
-    e.when(
-        windowRows.applies(), [&] { windowRows.withMaker(emitBoth); },
-        [&] { pixelRows.withMaker(alongX, emitBoth); });
+    auto withWindows = [&] {
+      windowRows.withMaker(
+          [&](GroupMaker make) { emitBoth(getFactors(), make); });
+    };
+    auto withPixels = [&] {
+      pixelRows.withMaker(alongX, [&](GroupMaker make) { emitBoth(2, make); });
+    };
+    e.when(pixelRows.applies().is(false) | windowRows.applies(), withWindows,
+           withPixels);
     e.when(overrun > 0, [&] {
       outputCopy.copyTo(output + written, getOutputRow(end) * length - written);
     });

@@ -11,14 +11,16 @@ namespace mlir::resize {
 
 /// What `PeriodicKernel::applies` tests, for people.
 constexpr StringLiteral periodicRequirements =
-    "nearest or linear that enlarges each of two axes by a small whole factor, "
-    "with weights that repeat; pixels that suit the vectors; no fused op, no "
+    "nearest or linear that enlarges each of two axes of three or more by a "
+    "small whole factor, with weights that repeat; pixels that suit the "
+    "vectors; no fused op, no "
     "wide arithmetic and no forced method";
 
 /// A kernel of its own, with no ring, and no load from a table in its loops.
 class PeriodicKernel {
 public:
-  /// The job must be laid out, and the request must have its arithmetic.
+  /// Builds the code that measures the tables. The job must be laid out, and
+  /// the request must have its arithmetic.
   PeriodicKernel(const Job &job, const Request &request);
 
   /// Whether the job suits it, and the request allows it.
@@ -27,7 +29,7 @@ public:
   void emit(int threads);
 
 private:
-  /// The rows in a group that get code.
+  /// The numbers of rows in a group that get code.
   SmallVector<int64_t> getFactors() const;
   Expr mayApply(const Request &request) const;
   Expr suitsRows() const;
@@ -50,6 +52,7 @@ private:
   /// The first of these that applies makes the groups.
   WindowRows windowRows;
   PixelRows pixelRows;
+  /// Each is measured only if all before it suits.
   Period alongX, alongY;
 };
 

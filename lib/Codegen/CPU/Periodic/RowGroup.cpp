@@ -33,6 +33,7 @@ Expr resize::weigh(const Arithmetic &arithmetic, ArrayRef<Expr> samples,
 }
 
 void resize::lookAhead(const Buffer &element, bool toWrite) {
-  constexpr int64_t bytes = 4096;
+  // Nearer than a ring asks, as this asks for a line at a time.
+  constexpr int64_t bytes = Machine::prefetchBytes / 2;
   (element + bytes / sizeOf(element.getType())).prefetch(toWrite);
 }
