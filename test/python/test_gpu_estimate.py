@@ -154,6 +154,7 @@ def test_the_ceiling_is_that_of_the_busier_unit():
 
 def test_the_section(tmp_path):
     options = ["--peers-python=none", "--only=gpu", "--filter=yolo,s201-39"]
+    options.append("--seeds=201")
     command = [sys.executable, "-m", "bench", *options, f"--output={tmp_path}"]
     paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
     text = subprocess.check_output(command, env=os.environ | paths, text=True)

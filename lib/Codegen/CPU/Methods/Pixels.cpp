@@ -83,12 +83,13 @@ void PixelsMethod::forPixelLanes(function_ref<void(int64_t, bool)> body) const {
     e.specialize(select(channels == 1, 1, select(channels <= few, few, lanes)),
                  {1, few, lanes}, [&](int64_t width) { body(width, false); });
   };
-  // Taps that share a page confuse the processor's prefetching, unless each is
-  // read for several lines.
-  constexpr int64_t pageBytes = 4096;
+  // Taps that are under a page apart confuse the processor's prefetching,
+  // unless each is read for several lines. In a loop of unknown length, that
+  // pays only for nearer ones.
+  int64_t farBytes = channels.isConstant() ? 4096 : 2048;
   int64_t run = lanes * costs.pixelRun;
   Expr hasRuns = (isFloat(type) && run > lanes) & (x.width == 2) &
-                 (channels % run == 0) & (channels * sizeOf(type) < pageBytes);
+                 (channels % run == 0) & (channels * sizeOf(type) < farBytes);
   e.when(
       staysInRows(),
       [&] {
