@@ -55,8 +55,8 @@ add_stage(Codegen
   CPU/Epilogue.cpp CPU/Generic.cpp CPU/Horizontal.cpp CPU/Job.cpp
   CPU/KeepTables.cpp CPU/Kernel.cpp CPU/Layout.cpp CPU/LongBlend.cpp
   CPU/Plan.cpp CPU/Ring.cpp CPU/Scratch.cpp CPU/ShortRows.cpp CPU/Sink.cpp
-  CPU/Source.cpp CPU/Stack.cpp CPU/Tasks.cpp CPU/Tile.cpp CPU/Untabled.cpp
-  CPU/Weights.cpp
+  CPU/Source.cpp CPU/Stack.cpp CPU/TableRuns.cpp CPU/Tasks.cpp CPU/Tile.cpp
+  CPU/Untabled.cpp CPU/Weights.cpp
   CPU/Methods/Copy.cpp CPU/Methods/Dot.cpp CPU/Methods/Halves.cpp
   CPU/Methods/Pairs.cpp CPU/Methods/Pixels.cpp CPU/Methods/Planes.cpp
   CPU/Methods/RowMethod.cpp CPU/Methods/Spans.cpp

@@ -43,14 +43,12 @@ char *resize_fail(ResizeCall *call, int32_t status);
 /// Memory aligned to 64 bytes, until the end of the call. Null fails the call.
 void *resize_allocate(ResizeCall *call, int64_t bytes);
 
-/// The same for a table, which may stay in `memory` until the next call. That
-/// is the same for all of a model's tables, and is aligned to 64 bytes.
-void *resize_allocate_table(ResizeCall *call, char *memory, int64_t capacity,
-                            int64_t bytes);
-/// Precedes the filling of such a table. `key` is all that this depends on,
-/// besides the tables before it. Sets `key[0]` to whether the table has those
-/// contents already.
-int32_t resize_recall_table(ResizeCall *call, int64_t *key, int64_t length);
+/// The same for some tables, which may stay in `memory` until the next call.
+/// That is the same for all of a model's, and is aligned to 64 bytes. `key` is
+/// all that their sizes and contents depend on, besides the tables before them.
+/// Sets `key[0]` to whether they have those contents already.
+void *resize_allocate_tables(ResizeCall *call, char *memory, int64_t capacity,
+                             int64_t bytes, int64_t *key, int64_t length);
 
 /// An extension of the x86-64 levels, and its bit in leaf 7 of `cpuid`. Each
 /// uses no registers but those of the level that it extends.

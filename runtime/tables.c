@@ -11,7 +11,7 @@
 #include <fenv.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 enum { LOG_LENGTH = 1024, ALIGNMENT = 64 };
 
@@ -66,27 +66,21 @@ static bool hasRoom(ResizeCall *call, size_t words, size_t bytes,
 static bool follow(const int64_t *words, size_t count) {
   int64_t *logged = kept.log + kept.position;
   kept.position += count;
-  bool isSame = kept.position <= kept.length;
-  for (size_t i = 0; i < count; ++i) {
-    isSame &= logged[i] == words[i];
-    logged[i] = words[i];
-  }
-  if (!isSame)
-    kept.length = kept.position;
-  return isSame;
+  if (kept.position <= kept.length &&
+      memcmp(logged, words, count * sizeof *words) == 0)
+    return true;
+  memcpy(logged, words, count * sizeof *words);
+  kept.length = kept.position;
+  return false;
 }
 
-void *resize_allocate_table(ResizeCall *call, char *memory, int64_t capacity,
-                            int64_t bytes) {
-  if (!hasRoom(call, 1, bytes, capacity))
+void *resize_allocate_tables(ResizeCall *call, char *memory, int64_t capacity,
+                             int64_t bytes, int64_t *key, int64_t length) {
+  bool isKept = hasRoom(call, length, bytes, capacity);
+  key[0] = isKept && follow(key, length);
+  if (!isKept)
     return resize_allocate(call, bytes);
-  follow(&bytes, 1);
   char *block = memory + kept.usedBytes;
   kept.usedBytes += (bytes + ALIGNMENT - 1) & -ALIGNMENT;
   return block;
-}
-
-int32_t resize_recall_table(ResizeCall *call, int64_t *key, int64_t length) {
-  key[0] = hasRoom(call, length, 0, SIZE_MAX) && follow(key, length);
-  return RESIZE_OK;
 }

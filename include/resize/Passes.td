@@ -211,14 +211,15 @@ def KeepTablesPass : Pass<"resize-keep-tables", "::mlir::ModuleOp"> {
     Takes the output of `resize-tile`. A table is a `memref.alloc` that one
     `linalg.generic` fills, outside any loop, from numbers, constants and other
     tables. It moves to memory that the model keeps, and is filled only if those
-    numbers differ from the last call's. That memory has room for the tables of
+    numbers differ from the last call's. Tables that nothing else reads in
+    between share one block and one test. That memory has room for the tables of
     known size, up to 64 MiB, and 256 KiB for the others.
 
     ```mlir
-    %table = resize.call "resize_allocate_table"(%memory, %capacity, %bytes)
-        : (memref<262144xi8>, index, index) -> memref<?xi32>
-    resize.call "resize_recall_table"(%key, %length)
-        : (memref<3xi64>, index) -> ()
+    %block = resize.call "resize_allocate_tables"(%memory, %capacity, %bytes,
+                                                  %key, %length)
+        : (memref<262144xi8>, index, index, memref<3xi64>, index) -> memref<?xi8>
+    %table = memref.view %block[%start][%size] : memref<?xi8> to memref<?xi32>
     scf.if %isMissing {
       linalg.generic outs(%table)
     }

@@ -43,6 +43,12 @@ FAMILIES = {
         # Its tables don't all fit.
         replace(CUBIC, sizes=[2, 30, 5000]),
     ],
+    # Each takes another kernel or method, and so has other tables.
+    "kernels": [
+        Case([6, 40, channels], "float32", {"mode": "linear"}, [*sides, channels])
+        for channels in (1, 3, 20)
+        for sides in ((12, 80), (24, 80), (12, 81), (3, 20), (3, 5), (6, 80), (9, 40))
+    ],
     "roi": [replace(CROPPED, roi=[0, x, 1, 1 - x]) for x in (0, 0.01, 0.9, -0.2)],
     "scales": [replace(SCALED, scales=[1.5, s]) for s in (2.0, 2.01, 2.02, 0.5)],
 }

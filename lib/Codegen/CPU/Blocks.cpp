@@ -77,7 +77,7 @@ private:
 
 Buffer BlockKernel::copyRow(const Buffer &row) {
   Scalar type = row.getType();
-  Buffer copy = tasks.allocate(
+  Buffer copy = tasks.allocateSmall(
       job.m.costs.mostNearBytes / sizeOf(type) + 4 * lanes, type);
   RowOp op(e, 2 * length);
   op.write(copy, {1}, op.read(row, {1}));

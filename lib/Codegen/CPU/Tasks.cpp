@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -42,7 +43,8 @@ void Tasks::run(function_ref<void(Expr, Expr)> task) {
       e.create<scf::ParallelOp>(zero, e.materialize(count), e.materialize(1));
   loop->setAttr(tasksAttrName, e.getUnitAttr());
   OpBuilder::InsertionGuard guard(e);
-  e.setInsertionPointToStart(loop.getBody());
+  body = loop.getBody();
+  e.setInsertionPointToStart(body);
   if (count.is(1))
     return task(0, rows);
   number = e.wrap(loop.getInductionVars()[0]);
@@ -50,6 +52,15 @@ void Tasks::run(function_ref<void(Expr, Expr)> task) {
     return rows / count * i + min(i, rows % count);
   };
   task(getFirstRow(number), getFirstRow(number + 1));
+}
+
+Buffer Tasks::allocateSmall(int64_t size, Scalar type) const {
+  Emitter &e = m.e;
+  OpBuilder::InsertionGuard guard(e);
+  e.setInsertionPointToStart(body);
+  Value memory = e.create<memref::AllocaOp>(
+      MemRefType::get(size, e.getType(type)), e.getI64IntegerAttr(64));
+  return {e, flattenMemRef(e, memory, size), type};
 }
 
 Buffer Tasks::allocate(Expr size, Scalar type) const {

@@ -17,12 +17,16 @@ public:
   void run(function_ref<void(Expr, Expr)> task);
   /// Within a task, memory of its own. `size` must be known before the tasks.
   Buffer allocate(Expr size, Scalar type) const;
+  /// The same on its stack, for a few KiB at most. LLVM knows that no other
+  /// buffer overlaps it.
+  Buffer allocateSmall(int64_t size, Scalar type) const;
 
 private:
   const Machine &m;
   Expr rows, count = 1, number = 0;
   /// Memory is allocated before this.
   Operation *start = nullptr;
+  Block *body = nullptr;
 };
 
 } // namespace mlir::resize

@@ -7,24 +7,36 @@
 // CHECK-LABEL: @kept
 // CHECK-SAME: %[[N:.*]]: index, %[[SCALE:.*]]: f32
 func.func @kept(%n: index, %scale: f32) attributes {resize.entry} {
-  // CHECK: resize.call "resize_allocate_table"
-  // CHECK: %[[KEY:.*]] = memref.alloca() : memref<2xi64>
+  // Both tables share one block, and one key: its number, %n and %scale.
+  // CHECK: %[[KEY:.*]] = memref.alloca() : memref<3xi64>
   // CHECK: arith.bitcast %[[SCALE]]
-  // CHECK: resize.call "resize_recall_table"(%[[KEY]],
+  // CHECK: resize.call "resize_allocate_tables"({{.*}}, %[[KEY]],
+  // CHECK: %[[A:.*]] = memref.view
+  // CHECK: %[[B:.*]] = memref.view
   // CHECK: scf.if
-  // CHECK-NEXT: linalg.generic
+  // CHECK-NEXT: linalg.generic {{.*}} outs(%[[A]] :
   %a = memref.alloc(%n) : memref<?xf32>
   linalg.generic #fill outs(%a : memref<?xf32>) {
   ^bb0(%old: f32):
     linalg.yield %scale : f32
   }
   // A table may be made from another.
-  // CHECK: resize.call "resize_allocate_table"
-  // CHECK: memref.alloca() : memref<1xi64>
+  // CHECK-NOT: resize.call
+  // CHECK: linalg.generic {{.*}} ins(%[[A]] : {{.*}} outs(%[[B]] :
   %b = memref.alloc(%n) : memref<?xf32>
   linalg.generic #map ins(%a : memref<?xf32>) outs(%b : memref<?xf32>) {
   ^bb0(%x: f32, %old: f32):
     linalg.yield %x : f32
+  }
+  // One that comes after a read of those has a block of its own.
+  // CHECK: memref.load %[[B]]
+  // CHECK: resize.call "resize_allocate_tables"
+  %c0 = arith.constant 0 : index
+  %first = memref.load %b[%c0] : memref<?xf32>
+  %c = memref.alloc(%n) : memref<?xf32>
+  linalg.generic #fill outs(%c : memref<?xf32>) {
+  ^bb0(%old: f32):
+    linalg.yield %first : f32
   }
   return
 }
@@ -51,6 +63,12 @@ func.func @not_kept(%n: index, %one: f32, %input: memref<?xf32>) attributes {res
     linalg.yield %one : f32
   }
   memref.store %one, %changed[%c0] : memref<?xf32>
+  %readEarly = memref.alloc(%n) : memref<?xf32>
+  %stale = memref.load %readEarly[%c0] : memref<?xf32>
+  linalg.generic #fill outs(%readEarly : memref<?xf32>) {
+  ^bb0(%old: f32):
+    linalg.yield %one : f32
+  }
   %inLoop = memref.alloc(%n) : memref<?xf32>
   scf.for %i = %c0 to %n step %c1 {
     linalg.generic #fill outs(%inLoop : memref<?xf32>) {

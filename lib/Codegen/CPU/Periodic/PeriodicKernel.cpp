@@ -6,7 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "PeriodicKernel.h"
-#include "../Tasks.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -155,7 +154,7 @@ void PeriodicKernel::emit(int threads) {
     };
     auto withWindows = [&] {
       windowRows.withMaker(
-          [&](GroupMaker make) { emitBoth(getFactors(), make); });
+          tasks, [&](GroupMaker make) { emitBoth(getFactors(), make); });
     };
     auto withPixels = [&] {
       pixelRows.withMaker(alongX, [&](GroupMaker make) { emitBoth(2, make); });

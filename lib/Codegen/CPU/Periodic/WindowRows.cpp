@@ -2,8 +2,6 @@
 
 #include "WindowRows.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-
 using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
@@ -137,23 +135,20 @@ void WindowRows::emitPart(const RowGroup &group, const Tables &own, Part part,
   op.finish(RowHints{.lanes = lanes, .overrun = true});
 }
 
-/// LLVM can tell that no store changes such a copy, so it loads it only once.
-static Buffer copyToStack(Emitter &e, const Buffer &table, int64_t size) {
-  if (!table || table.getContents())
-    return table;
-  Scalar type = table.getType();
-  Value memory =
-      e.create<memref::AllocaOp>(MemRefType::get(size, e.getType(type)));
-  Buffer copy(e, flattenMemRef(e, memory, size), type);
-  table.copyTo(copy, size);
-  return copy;
-}
-
-void WindowRows::withMaker(function_ref<void(GroupMaker)> body) const {
+void WindowRows::withMaker(const Tasks &tasks,
+                           function_ref<void(GroupMaker)> body) const {
+  // LLVM can tell that no store changes such a copy, so it loads it only once.
+  auto copyToStack = [&](const Buffer &table, int64_t size) {
+    if (!table || table.getContents())
+      return table;
+    Buffer copy = tasks.allocateSmall(size, table.getType());
+    table.copyTo(copy, size);
+    return copy;
+  };
   int64_t size = NumParts * lanes;
-  Tables own = {copyToStack(e, tables.starts, size / groupLanes),
-                copyToStack(e, tables.offsets, size),
-                copyToStack(e, tables.weights, countWeights() * size)};
+  Tables own = {copyToStack(tables.starts, size / groupLanes),
+                copyToStack(tables.offsets, size),
+                copyToStack(tables.weights, countWeights() * size)};
   auto withVariant = [&](Variant variant) {
     body([&](const RowGroup &group) {
       for (int64_t part = 0; part < variant.parts - 1; ++part)

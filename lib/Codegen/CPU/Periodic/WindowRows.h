@@ -4,6 +4,7 @@
 #define RESIZE_LIB_CODEGEN_CPU_PERIODIC_WINDOWROWS_H
 
 #include "../Job.h"
+#include "../Tasks.h"
 #include "Period.h"
 #include "RowGroup.h"
 
@@ -28,7 +29,7 @@ public:
   /// Lays out the tables.
   void pack();
   /// Within a task, calls `body` with what makes groups.
-  void withMaker(function_ref<void(GroupMaker)> body) const;
+  void withMaker(const Tasks &tasks, function_ref<void(GroupMaker)> body) const;
 
 private:
   enum Part { First, Middle, Last, NumParts };

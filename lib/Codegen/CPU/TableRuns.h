@@ -1,0 +1,30 @@
+//===- TableRuns.h - Tables that can be filled together -------------------===//
+
+#ifndef RESIZE_LIB_CODEGEN_CPU_TABLERUNS_H
+#define RESIZE_LIB_CODEGEN_CPU_TABLERUNS_H
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::resize {
+
+/// Tables of one block, that depend only on numbers, constants and earlier
+/// tables. Nothing else uses them before the last is filled, so all these ops
+/// can move there.
+struct TableRun {
+  SmallVector<memref::AllocOp> tables;
+  /// The ops up to there that give them other names, in order.
+  SmallVector<Operation *> aliases;
+  /// In order, each table's generic, or the branch that holds only that.
+  SmallVector<Operation *> fills;
+  /// The numbers.
+  SetVector<Value> key;
+};
+
+/// Those that run at most once in a call of a function with a C interface, in
+/// the order in which they do.
+std::vector<TableRun> findTableRuns(ModuleOp module);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_LIB_CODEGEN_CPU_TABLERUNS_H
