@@ -58,9 +58,9 @@ def _parse() -> argparse.Namespace:
     add(
         "--seeds",
         type=_counts,
-        default=[401, 402],
+        default=[403, 404],
         metavar="SEEDS",
-        help="seeds of the everyday cases (default: 401,402)",
+        help="seeds of the everyday cases (default: 403,404)",
     )
     add("--quick", action="store_true", help="fewer rounds, and no 500 MB model")
     add(

@@ -88,9 +88,12 @@ Buffer BlockKernel::copyRow(const Buffer &row) {
 void BlockKernel::emitRuns(const Rows &row, Expr count, int64_t pixels,
                            int64_t channels, RowHints hints) {
   int64_t run = pixels * channels;
+  // Floats take both halvings at once, which leaves the second pass an
+  // addition.
+  bool scalesOnce = isFloat(arithmetic.getType());
   auto getMean = [&](function_ref<Expr(int64_t)> sample) {
-    return arithmetic.blend(2, sample,
-                            [&](int64_t) { return arithmetic.getWeight(0.5); });
+    Expr weight = arithmetic.getWeight(scalesOnce ? 0.25 : 0.5);
+    return arithmetic.blend(2, sample, [&](int64_t) { return weight; });
   };
   auto readPair = [&](RowOp &op, const Buffer &input) {
     // A lane past the run repeats its first, and so needs no other load.
@@ -129,7 +132,9 @@ void BlockKernel::emitRuns(const Rows &row, Expr count, int64_t pixels,
   columns.finish(RowHints{.lanes = hints.lanes, .fused = true});
   emitOp([&](RowOp &op) {
     Exprs pair = readPair(op, means);
-    return arithmetic.narrow(getMean([&](int64_t k) { return pair[k]; }));
+    return arithmetic.narrow(scalesOnce
+                                 ? pair[0] + pair[1]
+                                 : getMean([&](int64_t k) { return pair[k]; }));
   });
 }
 
