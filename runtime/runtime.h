@@ -43,10 +43,10 @@ char *resize_fail(ResizeCall *call, int32_t status);
 /// Memory aligned to 64 bytes, until the end of the call. Null fails the call.
 void *resize_allocate(ResizeCall *call, int64_t bytes);
 
-/// The same for some tables, which may stay in `memory` until the next call.
-/// That is the same for all of a model's, and is aligned to 64 bytes. `key` is
-/// all that their sizes and contents depend on, besides the tables before them.
-/// Sets `key[0]` to whether they have those contents already.
+/// The same for a run of tables, which may stay in `memory` until the next
+/// call. A model has one `memory`, aligned to 64 bytes. `key[0]` identifies the
+/// run, and the rest is all that its sizes and contents depend on, besides the
+/// tables before it. Sets `key[0]` to whether it has those contents already.
 void *resize_allocate_tables(ResizeCall *call, char *memory, int64_t capacity,
                              int64_t bytes, int64_t *key, int64_t length);
 

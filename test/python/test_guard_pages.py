@@ -182,6 +182,12 @@ def test_joined_rows_of_nearest(dtype, back_end, rng):
 
 
 @pytest.mark.parametrize("runtime", [(), EVERYTHING], ids=["static", "dynamic"])
+def test_long_twin_rows_of_a_large_output(runtime, rng):
+    case = image("nearest", "float32", 8, (150, 213), (650, 851))
+    check_guarded(case, rng, runtime, threads=3)
+
+
+@pytest.mark.parametrize("runtime", [(), EVERYTHING], ids=["static", "dynamic"])
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
 @pytest.mark.parametrize("kind", ["nearest", "linear", "cubic"])

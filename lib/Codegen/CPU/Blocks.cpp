@@ -91,7 +91,7 @@ void BlockKernel::emitRuns(const Rows &row, Expr count, int64_t pixels,
   // Floats take both halvings at once, which leaves the second pass an
   // addition.
   bool scalesOnce = isFloat(arithmetic.getType());
-  auto getMean = [&](function_ref<Expr(int64_t)> sample) {
+  auto weigh = [&](function_ref<Expr(int64_t)> sample) {
     Expr weight = arithmetic.getWeight(scalesOnce ? 0.25 : 0.5);
     return arithmetic.blend(2, sample, [&](int64_t) { return weight; });
   };
@@ -123,18 +123,18 @@ void BlockKernel::emitRuns(const Rows &row, Expr count, int64_t pixels,
     });
 
   // Blending the rows as they are loaded saves half of the shuffles.
-  Buffer means = tasks.allocate(inputReach, arithmetic.getType());
+  Buffer blended = tasks.allocate(inputReach, arithmetic.getType());
   RowOp columns(e, 2 * count * run);
-  columns.write(means, {1}, getMean([&](int64_t k) {
+  columns.write(blended, {1}, weigh([&](int64_t k) {
                   return arithmetic.widen(
                       columns.read(k == 0 ? row.upper : row.lower, {1}));
                 }));
   columns.finish(RowHints{.lanes = hints.lanes, .fused = true});
   emitOp([&](RowOp &op) {
-    Exprs pair = readPair(op, means);
+    Exprs pair = readPair(op, blended);
     return arithmetic.narrow(scalesOnce
                                  ? pair[0] + pair[1]
-                                 : getMean([&](int64_t k) { return pair[k]; }));
+                                 : weigh([&](int64_t k) { return pair[k]; }));
   });
 }
 

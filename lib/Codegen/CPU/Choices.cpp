@@ -131,9 +131,12 @@ Choices::OrderCycles Choices::estimateOrders(const Job &job,
   // An odd number of outputs with the same inputs makes one of them twice.
   Expr ratio = outputs / y.input.to(F64);
   Expr odd = y.input.to(F64) * abs(ratio - 2.0 * roundEven(ratio * 0.5));
-  // A large output is best written one row after another.
+  // A large output is best written one row after another, but for the long rows
+  // of nearest, whose inputs and tables leave the first cache.
+  Expr isLong = layout.getOutputLength() * sizeOf(arithmetic.getType()) >
+                Machine::prefetchBytes;
   Expr mayBeTwins = (problem->naturalTaps <= 2) & (ratio > 1.0) &
-                    !job.sink.isLarge() &
+                    (!job.sink.isLarge() | (!arithmetic.filters() & isLong)) &
                     horizontal->ask(&RowMethod::writesNeighbours);
   Expr twins = select(
       mayBeTwins,

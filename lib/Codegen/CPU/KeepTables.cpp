@@ -20,43 +20,15 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
-/// The memory for tables whose size isn't known, and the most for all.
-static constexpr int64_t unknownBytes = 256 << 10;
-static constexpr int64_t mostBytes = 64 << 20;
-
-/// The most that a size can be, or none. It is a product or the like of
-/// constants, and of choices between them.
-static std::optional<int64_t> getBound(Value size, int depth = 8) {
-  if (std::optional<int64_t> known = getConstantIntValue(size))
-    return known;
-  Operation *op = size.getDefiningOp();
-  if (depth == 0 ||
-      !isa_and_nonnull<arith::AddIOp, arith::MulIOp, arith::SelectOp>(op))
-    return std::nullopt;
-  std::optional<int64_t> a =
-      getBound(op->getOperands().take_back(2)[0], depth - 1);
-  std::optional<int64_t> b =
-      a ? getBound(op->getOperands().back(), depth - 1) : std::nullopt;
-  if (!b || uint64_t(*a | *b) > mostBytes)
-    return std::nullopt;
-  return isa<arith::AddIOp>(op)   ? *a + *b
-         : isa<arith::MulIOp>(op) ? *a * *b
-                                  : std::max(*a, *b);
-}
-
 /// The memory for tables, which no call has to clear.
 static memref::GlobalOp createMemory(ModuleOp module, ArrayRef<TableRun> runs) {
-  int64_t bytes = unknownBytes;
+  int64_t bytes = unknownTableBytes;
   for (const TableRun &run : runs)
-    for (memref::AllocOp table : run.tables)
-      if (std::optional<int64_t> size = getBound(table.getDynamicSizes()[0]))
-        bytes += llvm::alignTo(std::min(*size, mostBytes) *
-                                   sizeOf(*getScalar(table.getType())),
-                               64);
+    bytes += run.knownBytes;
   OpBuilder b(module.getContext());
   auto memory = b.create<memref::GlobalOp>(
       module.getLoc(), "tables", b.getStringAttr("private"),
-      MemRefType::get(std::min(bytes, mostBytes), b.getI8Type()),
+      MemRefType::get(std::min(bytes, mostTableBytes), b.getI8Type()),
       b.getUnitAttr(), /*constant=*/false, b.getI64IntegerAttr(64));
   SymbolTable(module).insert(memory);
   return memory;
@@ -97,8 +69,8 @@ static void keep(const TableRun &run, memref::GlobalOp memory, int64_t number) {
           .getResult();
   // A pointer has no length, so the view gives it.
   block = flattenMemRef(e, block, bytes);
-  for (auto [number, start] : llvm::enumerate(starts)) {
-    memref::AllocOp table = run.tables[number];
+  for (auto [i, start] : llvm::enumerate(starts)) {
+    memref::AllocOp table = run.tables[i];
     table.replaceAllUsesWith(e.create<memref::ViewOp>(table.getType(), block,
                                                       e.materialize(start),
                                                       table.getDynamicSizes())

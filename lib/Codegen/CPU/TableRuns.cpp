@@ -70,8 +70,8 @@ void Users::add(Value memref) {
   }
 }
 
-/// The one generic in `op`, if nothing else in it does more than load, and it
-/// doesn't read what its output held.
+/// The one generic in `op`, if that is in no loop, nothing does more than load,
+/// and it doesn't read what its output held.
 static GenericOp getOnlyFill(Operation *op) {
   GenericOp fill;
   auto check = [&](Operation *nested) {
@@ -81,10 +81,12 @@ static GenericOp getOnlyFill(Operation *op) {
         success(nested->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
                 isMemoryEffectFree(nested) || isa<memref::LoadOp>(nested)));
   };
-  if (!isa<GenericOp, scf::IfOp>(op) || op->getNumResults() > 0 ||
-      op->walk(check).wasInterrupted() || !fill || fill.getNumDpsInits() != 1 ||
-      !fill.getRegionOutputArgs()[0].use_empty())
+  if (op->getNumResults() > 0 || op->walk(check).wasInterrupted() || !fill ||
+      fill.getNumDpsInits() != 1 || !fill.getRegionOutputArgs()[0].use_empty())
     return nullptr;
+  for (Operation *inner = fill; inner != op; inner = inner->getParentOp())
+    if (!isa<scf::IfOp>(inner->getParentOp()))
+      return nullptr;
   return fill;
 }
 
@@ -99,6 +101,32 @@ static memref::AllocOp getTable(GenericOp fill) {
       !table.getType().getLayout().isIdentity())
     return nullptr;
   return table;
+}
+
+/// The most that a size can be, or none. It is a product or the like of
+/// constants, and of choices between them.
+static std::optional<int64_t> getBound(Value size, int depth = 8) {
+  if (std::optional<int64_t> known = getConstantIntValue(size))
+    return known;
+  Operation *op = size.getDefiningOp();
+  if (depth == 0 ||
+      !isa_and_nonnull<arith::AddIOp, arith::MulIOp, arith::SelectOp>(op))
+    return std::nullopt;
+  std::optional<int64_t> a =
+      getBound(op->getOperands().take_back(2)[0], depth - 1);
+  std::optional<int64_t> b =
+      a ? getBound(op->getOperands().back(), depth - 1) : std::nullopt;
+  if (!b || uint64_t(*a | *b) > mostTableBytes)
+    return std::nullopt;
+  return isa<arith::AddIOp>(op)   ? *a + *b
+         : isa<arith::MulIOp>(op) ? *a * *b
+                                  : std::max(*a, *b);
+}
+
+static int64_t getKnownBytes(memref::AllocOp table) {
+  int64_t size = getBound(table.getDynamicSizes()[0]).value_or(0);
+  return llvm::alignTo(
+      std::min(size, mostTableBytes) * sizeOf(*getScalar(table.getType())), 64);
 }
 
 bool RunFinder::addToKey(Value value, SetVector<Value> &key) {
@@ -128,10 +156,11 @@ bool RunFinder::addTable(Operation *op) {
     return block->findAncestorOpInBlock(*user);
   };
   auto isLater = [&](Operation *user) {
-    return op->isBeforeInBlock(getOuter(user));
+    return getOuter(user) && op->isBeforeInBlock(getOuter(user));
   };
   auto canFollow = [&](Operation *alias) {
-    return alias->getBlock() == block || !getOuter(alias)->isBeforeInBlock(op);
+    return alias->getBlock() == block || op->isAncestor(alias) ||
+           isLater(alias);
   };
   if (users.writers.size() != 1 || !llvm::all_of(users.readers, isLater) ||
       !llvm::all_of(users.aliases, canFollow))
@@ -139,6 +168,7 @@ bool RunFinder::addTable(Operation *op) {
 
   SetVector<Value> used(llvm::from_range, op->getOperands());
   getUsedValuesDefinedAbove(op->getRegions(), used);
+  op->walk([&](memref::GetGlobalOp global) { used.insert(global); });
   used.insert(table.getDynamicSizes()[0]);
   SetVector<Value> key;
   kept.insert(table);
@@ -146,6 +176,11 @@ bool RunFinder::addTable(Operation *op) {
     kept.erase(table);
     return false;
   }
+  // A run is kept whole or not at all, so a large table is one by itself.
+  int64_t bytes = getKnownBytes(table);
+  if (std::max(bytes, open.knownBytes) > unknownTableBytes)
+    closeRun();
+  open.knownBytes += bytes;
   open.tables.push_back(table);
   open.fills.push_back(op);
   open.key.insert_range(key);
@@ -172,7 +207,7 @@ void RunFinder::closeRun() {
 }
 
 /// A fill reads no memory that changes, so it can move past any op but one that
-/// reads a table, or has some of its own.
+/// reads a table, or a branch that may hold tables.
 void RunFinder::scan(Block &block) {
   for (Operation &op : block) {
     if (addTable(&op))

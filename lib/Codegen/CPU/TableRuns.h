@@ -8,6 +8,10 @@
 
 namespace mlir::resize {
 
+/// The memory for tables whose size isn't known, and the most for all.
+constexpr int64_t unknownTableBytes = 256 << 10;
+constexpr int64_t mostTableBytes = 64 << 20;
+
 /// Tables of one block, that depend only on numbers, constants and earlier
 /// tables. Nothing else uses them before the last is filled, so all these ops
 /// can move there.
@@ -19,10 +23,12 @@ struct TableRun {
   SmallVector<Operation *> fills;
   /// The numbers.
   SetVector<Value> key;
+  /// The most that those tables take whose sizes have a bound.
+  int64_t knownBytes = 0;
 };
 
-/// Those that run at most once in a call of a function with a C interface, in
-/// the order in which they do.
+/// The runs outside any loop of a function with a C interface, in the order in
+/// which a call comes to them.
 std::vector<TableRun> findTableRuns(ModuleOp module);
 
 } // namespace mlir::resize

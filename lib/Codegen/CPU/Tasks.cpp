@@ -59,7 +59,8 @@ Buffer Tasks::allocateSmall(int64_t size, Scalar type) const {
   OpBuilder::InsertionGuard guard(e);
   e.setInsertionPointToStart(body);
   Value memory = e.create<memref::AllocaOp>(
-      MemRefType::get(size, e.getType(type)), e.getI64IntegerAttr(64));
+      MemRefType::get(size, e.getType(getStoredType(type))),
+      e.getI64IntegerAttr(64));
   return {e, flattenMemRef(e, memory, size), type};
 }
 

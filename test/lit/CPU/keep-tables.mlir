@@ -41,9 +41,47 @@ func.func @kept(%n: index, %scale: f32) attributes {resize.entry} {
   return
 }
 
+// A fill moves with its branch.
+// CHECK-LABEL: @branches
+func.func @branches(%n: index, %one: f32, %wanted: i1) attributes {resize.entry} {
+  // CHECK: resize.call
+  // CHECK: %[[A:.*]] = memref.view
+  // CHECK: %[[B:.*]] = memref.view
+  // CHECK: scf.if
+  // CHECK-NEXT: scf.if %arg2
+  // CHECK-NEXT: linalg.generic {{.*}} outs(%[[A]] :
+  // CHECK: linalg.generic {{.*}} outs(%[[B]] :
+  %a = memref.alloc(%n) : memref<?xf32>
+  scf.if %wanted {
+    linalg.generic #fill outs(%a : memref<?xf32>) {
+    ^bb0(%old: f32):
+      linalg.yield %one : f32
+    }
+  }
+  %b = memref.alloc(%n) : memref<?xf32>
+  linalg.generic #fill outs(%b : memref<?xf32>) {
+  ^bb0(%old: f32):
+    linalg.yield %one : f32
+  }
+  %either = arith.select %wanted, %a, %b : memref<?xf32>
+  // A branch has runs of its own.
+  // CHECK: scf.if %arg2
+  // CHECK: resize.call
+  scf.if %wanted {
+    %c = memref.alloc(%n) : memref<?xf32>
+    linalg.generic #map ins(%either : memref<?xf32>) outs(%c : memref<?xf32>) {
+    ^bb0(%x: f32, %old: f32):
+      linalg.yield %x : f32
+    }
+  }
+  return
+}
+
+memref.global "private" @mutable : memref<4xf32>
+
 // CHECK-LABEL: @not_kept
 // CHECK-NOT: resize.call
-func.func @not_kept(%n: index, %one: f32, %input: memref<?xf32>) attributes {resize.entry} {
+func.func @not_kept(%n: index, %one: f32, %input: memref<?xf32>, %wanted: i1) attributes {resize.entry} {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %fromInput = memref.alloc(%n) : memref<?xf32>
@@ -76,5 +114,22 @@ func.func @not_kept(%n: index, %one: f32, %input: memref<?xf32>) attributes {res
       linalg.yield %one : f32
     }
   }
+  %fromGlobal = memref.alloc(%n) : memref<?xf32>
+  scf.if %wanted {
+    %global = memref.get_global @mutable : memref<4xf32>
+    linalg.generic #fill outs(%fromGlobal : memref<?xf32>) {
+    ^bb0(%old: f32):
+      %x = memref.load %global[%c0] : memref<4xf32>
+      linalg.yield %x : f32
+    }
+  }
+  %readElsewhere = memref.alloc(%n) : memref<?xf32>
+  linalg.generic #fill outs(%readElsewhere : memref<?xf32>) {
+  ^bb0(%old: f32):
+    linalg.yield %one : f32
+  }
+  cf.br ^next
+^next:
+  %last = memref.load %readElsewhere[%c0] : memref<?xf32>
   return
 }
