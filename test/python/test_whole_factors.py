@@ -88,6 +88,13 @@ def test_every_length_of_row(mode, dtype, cpu, rng):
         check_guarded(case, rng, EVERYTHING, **BACK_ENDS[cpu])
 
 
+@pytest.mark.parametrize("cpu", CPUS)
+def test_nearest_on_pixels_of_the_widest_type(cpu, rng):
+    for factors in ((2, 2), (3, 1.5)):
+        case = enlarge([2, 4, 6, 3], factors, "complex128", "nearest")
+        check_guarded(case, rng, **BACK_ENDS[cpu])
+
+
 @pytest.mark.parametrize(("index", "back_end"), spread(CASES))
 def test_random(index, back_end):
     rng = generator(31, index)

@@ -18,7 +18,8 @@ WindowRows::WindowRows(const Job &job, const Arithmetic &arithmetic)
       lanes(arithmetic.getLanes()), windowSize(m.getWindowSize(element)),
       groupLanes(lanes * windowSize / m.getLanes(element)),
       channels(job.layout->channels), length(job.layout->getOutputLength()),
-      factor(getFactor(x)), windows(countWindows()) {}
+      factor(getFactor(x)), run(lanes - lanes % (factor * channels)),
+      windows(countWindows()) {}
 
 /// If the target can't pick from both at once, that is quick only with constant
 /// offsets.
@@ -27,6 +28,16 @@ bool WindowRows::mayTakeTwo() const {
       (m.target.permutes(element) && m.target.getPermutedVectors() == 2) ||
       (channels.isConstant() && x.firsts.getContents());
   return isQuick && !arithmetic.pairsBytes();
+}
+
+/// With short windows the loop is bound by its work, and not by its stores.
+/// Then it can't afford idle lanes, nor to pair the bytes of a long row twice.
+Expr WindowRows::beatsRing() const {
+  constexpr int64_t shortVectors = 10;
+  if (windowSize * sizeOf(element) == 64)
+    return true;
+  return (8 * run >= 7 * lanes) &
+         (!arithmetic.pairsBytes() | (length <= shortVectors * lanes));
 }
 
 Expr WindowRows::countWindows() const {
@@ -41,7 +52,7 @@ Expr WindowRows::countWindows() const {
   Expr count = ceilDiv(span, windowSize);
   // Only rows that have all parts get code for two.
   Expr most = select(mayTakeTwo() & (length > 2 * lanes), 2, 1);
-  return select((channels <= lanes / factor) & (count <= most), count, 0);
+  return select((run > 0) & (count <= most) & beatsRing(), count, 0);
 }
 
 Expr WindowRows::suitsWeights(Expr may) const {
@@ -66,7 +77,6 @@ Expr WindowRows::getElement(Expr part, Expr lane) const {
 void WindowRows::pack() {
   if (applies().is(false))
     return;
-  run = lanes - lanes % (factor * channels);
   Expr parts = select(applies(), int(NumParts), 0);
   auto getSource = [&](Expr part, Expr lane) {
     Expr i = getElement(part, lane);

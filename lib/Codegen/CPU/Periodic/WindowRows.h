@@ -44,6 +44,7 @@ private:
   };
 
   bool mayTakeTwo() const;
+  Expr beatsRing() const;
   Expr countWindows() const;
   /// The tables of weights. In fixed point, both taps share one.
   int64_t countWeights() const;
@@ -62,10 +63,10 @@ private:
   /// The elements in a window, and the lanes that share one.
   int64_t windowSize, groupLanes;
   Expr channels, length, factor;
-  /// The windows that such a group reads, or 0 if that is too many.
-  Expr windows;
   /// The lanes that hold whole periods.
   Expr run;
+  /// The windows that a group reads, or 0 if that is too many.
+  Expr windows;
   Tables tables;
 };
 
