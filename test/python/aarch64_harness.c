@@ -44,6 +44,13 @@ void *memcpy(void *to, const void *from, size_t size) {
   return to;
 }
 
+int bcmp(const void *left, const void *right, size_t size) {
+  for (size_t i = 0; i < size; ++i)
+    if (((const char *)left)[i] != ((const char *)right)[i])
+      return 1;
+  return 0;
+}
+
 void *memset(void *to, int byte, size_t size) {
   while (size--)
     ((char *)to)[size] = (char)byte;

@@ -15,7 +15,8 @@ LINEAR, CUBIC = {"mode": "linear"}, {"mode": "cubic"}
 # Each is large enough to be worth splitting.
 CASES = {
     "one-plane": Case([1, 1, 401, 603], "float32", CUBIC, [1, 1, 907, 1301]),
-    "planes": Case([1, 37, 60, 70], "float32", LINEAR, [1, 37, 120, 141]),
+    "planes": Case([1, 37, 60, 70], "float32", LINEAR, [1, 37, 120, 140]),
+    "no-period": Case([1, 37, 60, 70], "float32", LINEAR, [1, 37, 120, 141]),
     "nearest": Case([1, 5, 200, 300], "float16", sizes=[1, 5, 600, 601]),
     "photo": Case([700, 900, 3], "uint8", CUBIC | {"antialias": 1}, [223, 301, 3]),
     "volume": Case([30, 40, 50], "float32", LINEAR, [61, 83, 101]),
@@ -28,7 +29,7 @@ PLANES = CASES["planes"]
 
 
 @pytest.mark.parametrize(
-    ("name", "runtime"), [(name, ()) for name in CASES] + [("planes", EVERYTHING)]
+    ("name", "runtime"), [(name, ()) for name in CASES] + [("no-period", EVERYTHING)]
 )
 def test_same_bits_at_any_count(name, runtime, rng):
     case = CASES[name]
