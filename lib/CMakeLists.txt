@@ -75,27 +75,32 @@ add_stage(Codegen
   GPU/Schedules.cpp GPU/TileFormat.cpp
   GPU/TileKernel.cpp GPU/TileThreads.cpp GPU/UniformTables.cpp GPU/Unroll.cpp
   Lower/Checks.cpp Lower/CInterface.cpp Lower/ConvertToLLVM.cpp Lower/Entry.cpp
-  Lower/Flatten.cpp Lower/Instructions.cpp Lower/LinkRuntime.cpp
-  Lower/LowerHost.cpp Lower/Merge.cpp Lower/OpenMP.cpp Lower/Pointers.cpp
-  Lower/Pool.cpp Lower/Runtime.cpp Lower/Threads.cpp)
-add_dependencies(ResizeCodegen ResizeRuntime)
-set_source_files_properties(Codegen/Lower/LinkRuntime.cpp PROPERTIES
-  COMPILE_OPTIONS --embed-dir=${PROJECT_BINARY_DIR}
-  OBJECT_DEPENDS "${RESIZE_BITCODE}")
+  Lower/Flatten.cpp Lower/Float16.cpp Lower/Instructions.cpp
+  Lower/LinkRuntime.cpp Lower/LowerHost.cpp Lower/Merge.cpp Lower/OpenMP.cpp
+  Lower/Pointers.cpp Lower/Pool.cpp Lower/Runtime.cpp Lower/Threads.cpp)
 add_stage(Driver Compiler.cpp Emit.cpp Header.cpp JIT.cpp Pipelines.cpp)
-cmake_path(GET CMAKE_C_COMPILER PARENT_PATH clang_dir)
-set_source_files_properties(Driver/Emit.cpp PROPERTIES
-  COMPILE_DEFINITIONS RESIZE_CLANG_DIR="${clang_dir}")
+
+# lld changes LLVM's options, so it stays out of the libraries that other
+# compilers use.
+add_library(ResizeLink STATIC Link/Glibc.cpp Link/Link.cpp)
+target_link_libraries(ResizeLink PRIVATE ResizeToLinalg ${RESIZE_LLD})
+
+add_dependencies(ResizeCodegen ResizeRuntime)
+add_dependencies(ResizeLink ResizeRuntime)
+set_source_files_properties(Codegen/Lower/LinkRuntime.cpp Link/Link.cpp
+  PROPERTIES
+  COMPILE_OPTIONS --embed-dir=${PROJECT_BINARY_DIR}
+  OBJECT_DEPENDS "${RESIZE_EMBEDDED}")
 
 # The dialect and its conversion, for other compilers. It needs neither ONNX,
 # Protobuf nor the LLVM dialect.
-add_library(ResizeToLinalg SHARED)
+add_library(ResizeToLinalg ${RESIZE_LIBRARY_TYPE})
 target_link_libraries(ResizeToLinalg
-  PUBLIC MLIR LLVM
+  PUBLIC ${RESIZE_UPSTREAM}
   PRIVATE ResizeStaging ResizeSupport ResizeDialect ResizeOperators
     ResizeTransforms ResizeConversion)
 
-add_library(ResizeMLIR SHARED)
+add_library(ResizeMLIR ${RESIZE_LIBRARY_TYPE})
 target_link_libraries(ResizeMLIR
   PUBLIC ResizeToLinalg
   PRIVATE ResizeONNX ResizeCodegen ResizeDriver ResizePool ResizeEmulator)

@@ -1,11 +1,16 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy
+  ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind REQUIRED CONFIG)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE
-  native/Arguments.cpp native/Executable.cpp native/Module.cpp)
-target_link_libraries(_native PRIVATE ResizeMLIR Python::NumPy)
+# The domain keeps nanobind's state apart from that of other packages. STABLE_ABI
+# counts only if the wheel asks for it.
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE STABLE_ABI
+  NB_DOMAIN resize_mlir
+  native/Arguments.cpp native/Compile.cpp native/Executable.cpp native/Jobs.cpp
+  native/Module.cpp)
+target_link_libraries(_native PRIVATE ResizeCommands Python::NumPy)
 target_compile_definitions(_native PRIVATE RESIZE_VERSION="${PROJECT_VERSION}")
 
 # In the build tree, the package is the extension and links to the sources.

@@ -24,8 +24,19 @@ string(JOIN "" lines ${lines})
 file(CONFIGURE OUTPUT emulator.c CONTENT "${lines}")
 add_bitcode(emulator ${CMAKE_CURRENT_BINARY_DIR}/emulator.c ${exact}
   -fno-vectorize -fno-slp-vectorize)
-add_custom_target(ResizeRuntime DEPENDS ${bitcode})
-set(RESIZE_BITCODE ${bitcode} PARENT_SCOPE)
+
+# The linker embeds these, and adds one to each shared library.
+foreach(architecture IN ITEMS x86_64 aarch64)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/library-${architecture}.o)
+  add_custom_command(OUTPUT ${object}
+    COMMAND ${CMAKE_C_COMPILER} --target=${architecture}-linux-gnu -Os -fPIC
+      -Wall -ffreestanding -fvisibility=hidden -ffunction-sections -fno-ident
+      -c ${CMAKE_CURRENT_SOURCE_DIR}/library.c -o ${object}
+    DEPENDS library.c)
+  list(APPEND objects ${object})
+endforeach()
+add_custom_target(ResizeRuntime DEPENDS ${bitcode} ${objects})
+set(RESIZE_EMBEDDED ${bitcode} ${objects} PARENT_SCOPE)
 
 # The models that the JIT loads share one pool and one emulator, which are part
 # of the compiler.

@@ -18,32 +18,33 @@ cl::OptionCategory &resize::getToolCategory() {
   return category;
 }
 
-static cl::opt<std::string>
-    modelPath(cl::Positional, cl::Required,
-              cl::desc("<.onnx or .onnxtxt file, or ->"),
-              cl::cat(getToolCategory()));
-
-static cl::list<std::string>
-    inputShapes("input-shape", cl::value_desc("name=1x3x?x?"),
-                cl::desc("Pin an input's extents; ? keeps one as it is"),
-                cl::cat(getToolCategory()));
-
-static cl::list<std::string>
-    inputValues("input-value", cl::value_desc("name=0.25,0.5"),
-                cl::desc("Pin an input's values, in row-major order"),
-                cl::cat(getToolCategory()));
-
 namespace {
 enum class Corners { Integer, Fractional };
-} // namespace
 
-static cl::opt<Corners>
-    corners("align-corners", cl::desc("What align_corners divides by"),
-            cl::values(clEnumValN(Corners::Integer, "integer",
-                                  "the output length (default)"),
-                       clEnumValN(Corners::Fractional, "fractional",
-                                  "the input length times the scale")),
-            cl::cat(getToolCategory()));
+struct ModelFlags {
+  cl::opt<std::string> modelPath{cl::Positional, cl::Required,
+                                 cl::desc("<.onnx or .onnxtxt file, or ->"),
+                                 cl::cat(getToolCategory())};
+
+  cl::list<std::string> inputShapes{
+      "input-shape", cl::value_desc("name=1x3x?x?"),
+      cl::desc("Pin an input's extents; ? keeps one as it is"),
+      cl::cat(getToolCategory())};
+
+  cl::list<std::string> inputValues{
+      "input-value", cl::value_desc("name=0.25,0.5"),
+      cl::desc("Pin an input's values, in row-major order"),
+      cl::cat(getToolCategory())};
+
+  cl::opt<Corners> corners{
+      "align-corners", cl::desc("What align_corners divides by"),
+      cl::values(clEnumValN(Corners::Integer, "integer",
+                            "the output length (default)"),
+                 clEnumValN(Corners::Fractional, "fractional",
+                            "the input length times the scale")),
+      cl::cat(getToolCategory())};
+};
+} // namespace
 
 /// Reads each `NAME=LIST` of `option` into `pins`, an item at a time.
 template <typename Item>
@@ -83,18 +84,21 @@ int resize::runTool(int argc, char **argv, StringRef overview,
   llvm::InitLLVM init(argc, argv);
   // A file that grows past its limit is then a failed write, not a crash.
   std::signal(SIGXFSZ, SIG_IGN);
+  ModelFlags flags;
   cl::HideUnrelatedOptions(getToolCategory());
   cl::SetVersionPrinter(
       [](raw_ostream &os) { os << "resize-mlir " RESIZE_VERSION "\n"; });
   cl::ParseCommandLineOptions(argc, argv, overview);
+  // Linking resets the options.
+  std::string modelPath = flags.modelPath;
 
   Session session;
   ModelOptions options;
-  options.fractionalCorners = corners == Corners::Fractional;
+  options.fractionalCorners = flags.corners == Corners::Fractional;
   std::optional<Model> model;
-  if (parsePins(session, inputShapes, 'x', "x=1x3x?x?", parseExtent,
+  if (parsePins(session, flags.inputShapes, 'x', "x=1x3x?x?", parseExtent,
                 options.inputShapes) &&
-      parsePins(session, inputValues, ',', "ratio=0.25,0.5", parseValue,
+      parsePins(session, flags.inputValues, ',', "ratio=0.25,0.5", parseValue,
                 options.inputValues))
     model = Model::open(&session.context, modelPath, options);
   bool isDone = model && succeeded(body(session, *model));

@@ -4,6 +4,7 @@
 
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -37,10 +38,12 @@ resize::createTargetMachine(StringRef tripleName, StringRef cpu) {
 
 void resize::optimize(llvm::Module &module, llvm::TargetMachine &machine,
                       StringRef pipeline, ArrayRef<StringRef> skipped) {
+  llvm::OptPassGate &gate = module.getContext().getOptPassGate();
   llvm::PassInstrumentationCallbacks callbacks;
   callbacks.registerShouldRunOptionalPassCallback(
       [&](StringRef name, const llvm::Any &) {
-        return !llvm::is_contained(skipped, name);
+        return !llvm::is_contained(skipped, name) &&
+               (!gate.isEnabled() || gate.shouldRunPass(name, ""));
       });
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;

@@ -5,6 +5,7 @@
 #include "resize/Codegen/Scheduler.h"
 #include "resize/Codegen/Target.h"
 
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -52,6 +53,22 @@ static Signature readSignature(func::FuncOp main) {
   return signature;
 }
 
+/// Skips the passes that remain once `stop` is requested.
+static LogicalResult runUntil(std::stop_token stop, PassManager &manager,
+                              ModuleOp module) {
+  if (!stop.stop_possible())
+    return manager.run(module);
+  MLIRContext *context = module.getContext();
+  context->registerActionHandler(
+      [&](function_ref<void()> perform, const tracing::Action &action) {
+        if (!stop.stop_requested() || !isa<PassExecutionAction>(action))
+          perform();
+      });
+  LogicalResult result = manager.run(module);
+  context->registerActionHandler(nullptr);
+  return stop.stop_requested() ? failure() : result;
+}
+
 LogicalResult Compiler::lowerTo(Stage stage) {
   auto main = module.lookupSymbol<func::FuncOp>("main");
   signature = readSignature(main);
@@ -68,7 +85,7 @@ LogicalResult Compiler::lowerTo(Stage stage) {
   }
   PassManager manager(module.getContext());
   buildPipeline(manager, options, Stage::Imported, stage);
-  if (failed(manager.run(module)))
+  if (failed(runUntil(stop, manager, module)))
     return failure();
 
   Operation *run = module.lookupSymbol(options.name + "_run");

@@ -2,6 +2,7 @@
 
 #include "Arguments.h"
 #include "DLPack.h"
+#include "GIL.h"
 
 #define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
 #include <numpy/arrayobject.h>
@@ -31,6 +32,10 @@ static ArrayRef<int64_t> getShape(nb::handle array) {
 
 void *resize::getData(nb::handle array) { return PyArray_DATA(asArray(array)); }
 
+static std::string toText(nb::handle value) {
+  return callPython([&] { return nb::str(value); }).c_str();
+}
+
 static std::string format(ArrayRef<int64_t> shape) {
   return formatShape(Dimensions(shape.begin(), shape.end()));
 }
@@ -54,8 +59,9 @@ static std::pair<const char *, const char *> getSpan(const Argument &argument) {
 
 Slot::Slot(const Port &port) : port(port) {
   if (port.type == Scalar::BF16)
-    nb::module_::import_("ml_dtypes");
-  type = nb::module_::import_("numpy").attr("dtype")(nameOf(port.type).data());
+    callPython([] { return nb::module_::import_("ml_dtypes"); });
+  nb::module_ numpy = callPython([] { return nb::module_::import_("numpy"); });
+  type = numpy.attr("dtype")(nameOf(port.type).data());
   if (port.isStatic())
     fixedShape =
         llvm::map_to_vector<6>(port.shape, [](const Dimension &extent) {
@@ -71,15 +77,16 @@ void Slot::refuseType(StringRef role, const Twine &given) const {
   refuse(role, " has type " + given + "; the model needs " + nameOf(port.type));
 }
 
-/// Owns what Python's C interface returned, or raises its error as ours.
-nb::object Slot::own(PyObject *object, StringRef role,
+/// Owns what a call of Python's C interface returns, or raises its error as
+/// ours.
+nb::object Slot::own(function_ref<PyObject *()> call, StringRef role,
                      StringRef failure) const {
-  if (object)
+  if (PyObject *object = callPython(call))
     return nb::steal(object);
   if (!PyErr_ExceptionMatches(PyExc_Exception))
     throw nb::python_error();
   nb::python_error error;
-  refuse(role, failure + ": " + nb::str(error.value()).c_str());
+  refuse(role, failure + ": " + toText(error.value()));
 }
 
 void Slot::takeArray(Argument &argument, StringRef role,
@@ -87,8 +94,7 @@ void Slot::takeArray(Argument &argument, StringRef role,
   PyArray_Descr *given = PyArray_DESCR(asArray(array));
   if (given != asType(type) &&
       !PyArray_EquivTypenums(given->type_num, asType(type)->type_num))
-    refuseType(
-        role, nb::str(nb::handle(reinterpret_cast<PyObject *>(given))).c_str());
+    refuseType(role, toText(reinterpret_cast<PyObject *>(given)));
   argument.data = PyArray_BYTES(asArray(array));
   argument.bytes = PyDataType_ELSIZE(given);
   for (int64_t extent : getShape(array)) {
@@ -103,13 +109,15 @@ void Slot::takeTensor(Argument &argument, StringRef role,
   constexpr StringLiteral failure = " can't be passed through DLPack";
   argument.value = nb::borrow(tensor);
   nb::object method =
-      own(PyObject_GetAttrString(tensor.ptr(), "__dlpack__"), role, failure);
+      own([&] { return PyObject_GetAttrString(tensor.ptr(), "__dlpack__"); },
+          role, failure);
   // The work goes on the tensor's own current stream, so nothing need wait.
+  nb::tuple none;
   nb::dict options;
   options["stream"] = -1;
-  argument.capsule =
-      own(PyObject_VectorcallDict(method.ptr(), nullptr, 0, options.ptr()),
-          role, failure);
+  argument.capsule = own(
+      [&] { return PyObject_Call(method.ptr(), none.ptr(), options.ptr()); },
+      role, failure);
   if (!PyCapsule_IsValid(argument.capsule.ptr(), "dltensor"))
     refuse(role, failure + ": __dlpack__ gave no unused capsule");
   const auto *view = static_cast<DLTensor *>(
@@ -130,7 +138,7 @@ void Slot::takeTensor(Argument &argument, StringRef role,
 }
 
 static bool holds(nb::handle test, nb::handle value) {
-  return test && nb::bool_(test(value));
+  return test && nb::bool_(callPython([&] { return test(value); }));
 }
 
 void Slot::takeInput(Argument &argument, nb::handle value,
@@ -141,7 +149,7 @@ void Slot::takeInput(Argument &argument, nb::handle value,
     takeTensor(argument, inputRole, value);
   else
     takeArray(argument, inputRole,
-              own(PyArray_FROM_O(value.ptr()), inputRole, ""));
+              own([&] { return PyArray_FROM_O(value.ptr()); }, inputRole, ""));
   if (!llvm::equal(argument.shape, port.shape,
                    [](int64_t extent, const Dimension &wanted) {
                      const auto *fixed = std::get_if<int64_t>(&wanted);
@@ -151,10 +159,12 @@ void Slot::takeInput(Argument &argument, nb::handle value,
                           "; the model needs " + formatShape(port.shape));
   if (!argument.isOnGPU() && !PyArray_ISCARRAY_RO(asArray(argument.value))) {
     argument.original = argument.value;
-    argument.value =
-        own(PyArray_FromArray(asArray(argument.original),
-                              asType(type.inc_ref()), NPY_ARRAY_IN_ARRAY),
-            inputRole, " can't be copied");
+    argument.value = own(
+        [&] {
+          return PyArray_FromArray(asArray(argument.original),
+                                   asType(type.inc_ref()), NPY_ARRAY_IN_ARRAY);
+        },
+        inputRole, " can't be copied");
     argument.data = PyArray_BYTES(asArray(argument.value));
   }
 }
@@ -186,7 +196,10 @@ void Slot::takeOutput(Argument &argument, nb::handle value,
 }
 
 nb::object Slot::makeOutput(ArrayRef<int64_t> shape) const {
-  return own(PyArray_Empty(shape.size(), shape.data(), asType(type.inc_ref()),
-                           /*fortran=*/0),
-             "out of memory: output", " can't be allocated");
+  return own(
+      [&] {
+        return PyArray_Empty(shape.size(), shape.data(), asType(type.inc_ref()),
+                             /*fortran=*/0);
+      },
+      "out of memory: output", " can't be allocated");
 }

@@ -56,7 +56,8 @@ public:
 private:
   [[noreturn]] void refuse(StringRef role, const Twine &reason) const;
   [[noreturn]] void refuseType(StringRef role, const Twine &given) const;
-  nb::object own(PyObject *object, StringRef role, StringRef failure) const;
+  nb::object own(function_ref<PyObject *()> call, StringRef role,
+                 StringRef failure) const;
   void takeArray(Argument &argument, StringRef role, nb::object array) const;
   void takeTensor(Argument &argument, StringRef role, nb::handle tensor) const;
 

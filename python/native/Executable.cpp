@@ -1,6 +1,7 @@
 //===- Executable.cpp - A model, called on NumPy arrays -------------------===//
 
 #include "Executable.h"
+#include "GIL.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -30,7 +31,7 @@ Executable::~Executable() {
   if (!signature.hasStream)
     return;
   // This waits for queued kernels, which may wait for a callback in Python.
-  nb::gil_scoped_release release;
+  ReleasedGIL released;
   model.reset();
 }
 
@@ -76,7 +77,7 @@ void Executable::call(LoadedModel::Function function,
                       SmallVectorImpl<void *> &arguments) const {
   char message[RESIZE_MESSAGE_SIZE];
   arguments.push_back(message);
-  nb::gil_scoped_release release;
+  ReleasedGIL released;
   if (function(arguments.data()) != RESIZE_OK)
     throw PythonError(message);
 }

@@ -1,11 +1,10 @@
 //===- Module.cpp - The compiler, for the Python package ------------------===//
 
-#include "Executable.h"
+#include "Compile.h"
+#include "Jobs.h"
 
 #include "resize/Support/OutputFiles.h"
-
-#include "mlir/Parser/Parser.h"
-#include "llvm/ADT/StringExtras.h"
+#include "tools/Commands.h"
 
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
@@ -18,127 +17,8 @@
 using namespace mlir;
 using namespace mlir::resize;
 
-namespace {
-/// A path or the model itself, as bytes, and how to read it.
-struct Source {
-  nb::bytes data;
-  bool isPath;
-  ModelOptions options;
-  /// The files that were read for it.
-  std::vector<nb::bytes> files = {};
-};
-} // namespace
-
-/// Runs `step` without the GIL. Its diagnostics become warnings, and an
-/// exception if it gives no result.
-template <typename Step>
-static auto attempt(Session &session, Step step) {
-  auto result = [&] {
-    nb::gil_scoped_release release;
-    return step();
-  }();
-  for (const std::string &warning : std::exchange(session.warnings, {}))
-    if (PyErr_WarnEx(PyExc_UserWarning, warning.c_str(), /*stack_level=*/2) < 0)
-      throw nb::python_error();
-  if (!result)
-    throw PythonError(llvm::join(session.errors, "\n"));
-  return result;
-}
-
 static StringRef view(const nb::bytes &bytes) {
   return {bytes.c_str(), bytes.size()};
-}
-
-static Model read(Session &session, Source &source) {
-  StringRef data = view(source.data);
-  Model model = *attempt(session, [&] {
-    return source.isPath ? Model::open(&session.context, data, source.options)
-                         : Model::parse(&session.context, data, source.options);
-  });
-  for (const std::string &file : model.getFiles())
-    source.files.emplace_back(file.data(), file.size());
-  return model;
-}
-
-static std::string print(ModuleOp module) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  module.print(os, OpPrintingFlags().enableDebugInfo());
-  return text;
-}
-
-static std::string toMLIR(Source &source) {
-  Session session;
-  Model model = read(session, source);
-  return print(*attempt(session, [&] { return model.import(); }));
-}
-
-/// The folded IR, and the inputs that are constants.
-static std::pair<std::string, std::vector<std::string>>
-foldToMLIR(Source &source, const std::string &node) {
-  Session session;
-  Model model = read(session, source);
-  auto folded = attempt(session, [&] { return model.fold(node); });
-  return {print(*folded->module), model.getConstantInputs()};
-}
-
-static nb::bytes fold(Source &source) {
-  Session session;
-  Model model = read(session, source);
-  // A large model must not be in memory more often than it has to be.
-  source.data = nb::bytes("");
-  attempt(session, [&] { return model.foldInPlace(); });
-  nb::object bytes;
-  if (failed(model.serialize([&](size_t size) {
-        bytes = nb::steal(PyBytes_FromStringAndSize(nullptr, size));
-        if (!bytes)
-          throw nb::python_error();
-        return PyBytes_AsString(bytes.ptr());
-      })))
-    throw PythonError(session.errors.front());
-  return nb::borrow<nb::bytes>(bytes);
-}
-
-static std::string report(Source &source) {
-  Session session;
-  Model model = read(session, source);
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  printReportAsJSON(*attempt(session, [&] { return model.report(); }), os);
-  return text;
-}
-
-static std::unique_ptr<Executable> compile(const std::string &ir,
-                                           std::vector<std::string> constants,
-                                           Target target, std::string cpu,
-                                           int threads, int vectorBits) {
-  Session session;
-  CompileOptions options = {{target, {cpu, vectorBits}, {}, threads}};
-  options.linksPool = false;
-  if (threads == 0)
-    options.threads = LoadedModel::countThreads();
-  if (cpu == "aarch64")
-    throw PythonError("code for aarch64 can't run here; use resize-compile");
-  Signature signature;
-  auto model = attempt(session, [&]() -> std::unique_ptr<LoadedModel> {
-    auto module = parseSourceString<ModuleOp>(ir, &session.context);
-    if (!module)
-      return nullptr;
-    Compiler compiler(*module, options);
-    if (failed(compiler.lowerTo(Stage::LLVM)))
-      return nullptr;
-    signature = compiler.getSignature();
-    auto object = compiler.emitObject(Convention::PackedInArray);
-    if (!object)
-      return nullptr;
-    auto loaded = LoadedModel::load(*object, options.name);
-    if (loaded)
-      return std::move(*loaded);
-    session.errors.push_back(toString(loaded.takeError()));
-    return nullptr;
-  });
-  return std::make_unique<Executable>(std::move(signature), std::move(model),
-                                      std::move(constants));
 }
 
 /// Writes each path's contents, but over none of `inputs`.
@@ -168,8 +48,21 @@ static nb::list describe(ArrayRef<Port> ports) {
   return list;
 }
 
+/// Makes the process one of the commands.
+template <int (*Main)(int, char **)>
+[[noreturn]] static void become(const std::vector<nb::bytes> &arguments) {
+  std::vector<char *> argv;
+  for (const nb::bytes &argument : arguments)
+    argv.push_back(const_cast<char *>(argument.c_str()));
+  argv.push_back(nullptr);
+  std::exit(Main(arguments.size(), argv.data()));
+}
+
 NB_MODULE(_native, m) {
   importNumPy();
+  watchJobs();
+  // What a daemon thread holds is never freed.
+  nb::set_leak_warnings(false);
   m.attr("version") = RESIZE_VERSION;
   nb::exception<PythonError> error(m, "Error");
   error.attr("__module__") = "resize_mlir";
@@ -191,10 +84,10 @@ NB_MODULE(_native, m) {
                         {std::move(shapes), std::move(values), fractional}};
            })
       .def_ro("files", &Source::files)
-      .def("to_mlir", toMLIR)
-      .def("fold_to_mlir", foldToMLIR)
-      .def("fold", fold)
-      .def("report", report);
+      .def("to_mlir", &Source::toMLIR)
+      .def("fold_to_mlir", &Source::foldToMLIR)
+      .def("fold", &Source::fold)
+      .def("report", &Source::report);
 
   using Shape = std::vector<int64_t>;
   nb::class_<Argument>(m, "Argument")
@@ -250,6 +143,9 @@ NB_MODULE(_native, m) {
       .def_prop_ro("outputs", [](const Executable &self) {
         return describe(self.signature.outputs);
       });
-  m.def("compile", compile);
+  m.def("compile", compileIR);
   m.def("write_files", writeFiles);
+  m.def("onnx_to_mlir", become<onnxToMLIRMain>);
+  m.def("resize_compile", become<resizeCompileMain>);
+  m.def("resize_opt", become<resizeOptMain>);
 }

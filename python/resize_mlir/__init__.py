@@ -4,7 +4,10 @@
 constant sizes for another back end. `resize` needs no model, only an array.
 """
 
-from . import _native, backend
+import importlib
+from typing import TYPE_CHECKING
+
+from . import _native
 from ._compiled import CompiledModel, Port, compile
 from ._models import fold, report, to_mlir
 from ._native import Error
@@ -22,3 +25,13 @@ __all__ = [
     "resize",
     "to_mlir",
 ]
+
+# Importing onnx can take half a second, so the package waits until it needs it.
+if TYPE_CHECKING:
+    from . import backend
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "backend":
+            return importlib.import_module(".backend", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,25 +1,29 @@
-"""Entry points for the native tools, which a wheel keeps inside the package."""
+"""Entry points for the commands that are part of the native module."""
 
 import os
 import signal
 import sys
-from pathlib import Path
+from collections.abc import Callable
 from typing import NoReturn
 
+from . import _native
 
-def _execute(name: str) -> NoReturn:
-    # Python ignores this signal, and the tool would inherit that.
+
+def _become(command: Callable[[list[bytes]], NoReturn]) -> NoReturn:
+    # Python's own handling of these would never get its turn.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execv(Path(__file__).parent / "bin" / name, [name, *sys.argv[1:]])
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    command([os.fsencode(argument) for argument in sys.argv])
 
 
 def onnx_to_mlir() -> NoReturn:
-    _execute("onnx-to-mlir")
+    _become(_native.onnx_to_mlir)
 
 
 def resize_compile() -> NoReturn:
-    _execute("resize-compile")
+    _become(_native.resize_compile)
 
 
 def resize_opt() -> NoReturn:
-    _execute("resize-opt")
+    _become(_native.resize_opt)

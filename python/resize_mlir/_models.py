@@ -4,15 +4,17 @@ import json
 import operator
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Union
 
 import numpy as np
-import onnx
 from numpy.typing import ArrayLike
 
 from ._native import Error, Source
 
-Model = str | os.PathLike[str] | bytes | onnx.ModelProto
+if TYPE_CHECKING:
+    import onnx
+
+Model = Union[str, os.PathLike[str], bytes, "onnx.ModelProto"]
 InputShapes = Mapping[str, Sequence[int | None]]
 InputValues = Mapping[str, ArrayLike]
 AlignCorners = Literal["integer", "fractional"]
@@ -41,6 +43,18 @@ def _read_values(
     raise Error(f"input_values is {input_values!r}; it must map names to numbers")
 
 
+def _serialize(model: object) -> bytes:
+    import onnx
+
+    if not isinstance(model, onnx.ModelProto):
+        raise Error(
+            f"the model is a {type(model).__name__}; "
+            "it must be a path, bytes or an onnx.ModelProto"
+        )
+    data: bytes = model.SerializeToString()
+    return data
+
+
 def read_model(
     model: Model,
     input_shapes: InputShapes | None,
@@ -58,13 +72,8 @@ def read_model(
         data = os.fsencode(model if model != "-" else "./-")
     elif isinstance(model, bytes | bytearray | memoryview):
         data = bytes(model)
-    elif isinstance(model, onnx.ModelProto):
-        data = model.SerializeToString()
     else:
-        raise Error(
-            f"the model is a {type(model).__name__}; "
-            "it must be a path, bytes or an onnx.ModelProto"
-        )
+        data = _serialize(model)
     values, shapes = _read_values({} if input_values is None else input_values)
     try:
         shapes |= {
@@ -94,13 +103,15 @@ def fold(
     input_shapes: InputShapes | None = None,
     align_corners: AlignCorners = "integer",
     input_values: InputValues | None = None,
-) -> onnx.ModelProto:
+) -> "onnx.ModelProto":
     """Returns a copy of the model whose Resize nodes have constant parameters.
 
     Dead shape code goes, and shapes are recorded in `value_info`. `input_shapes`
     pins extents by input name; None keeps a dimension as it is. `input_values`
     turns inputs into constants. External data ends up inside the result.
     """
+    import onnx
+
     data = read_model(model, input_shapes, align_corners, input_values).fold()
     folded: onnx.ModelProto = onnx.ModelProto.FromString(data)
     return folded

@@ -1,6 +1,6 @@
 import enum
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 version: str
 
@@ -79,3 +79,6 @@ def compile(
 def write_files(
     contents: list[tuple[bytes, bytes]], inputs: Sequence[bytes], /
 ) -> None: ...
+def onnx_to_mlir(arguments: list[bytes], /) -> NoReturn: ...
+def resize_compile(arguments: list[bytes], /) -> NoReturn: ...
+def resize_opt(arguments: list[bytes], /) -> NoReturn: ...

@@ -8,7 +8,6 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from onnx import TensorProto, helper, numpy_helper
 
 from ._compiled import CompiledModel, Target, compile
 from ._models import AlignCorners
@@ -71,6 +70,8 @@ def _compile_resize(
     attributes: tuple[tuple[str, Any], ...],
     **options: Any,
 ) -> CompiledModel:
+    from onnx import TensorProto, helper, numpy_helper
+
     try:
         element = helper.np_dtype_to_tensor_dtype(dtype.newbyteorder("="))
     except (KeyError, ValueError):

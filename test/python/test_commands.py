@@ -2,6 +2,8 @@
 
 import codecs
 import json
+import sys
+import tomllib
 
 import onnx
 import pytest
@@ -9,6 +11,7 @@ import pytest
 import resize_mlir as rm
 import shell
 from shell import UPSCALE
+from support.data import ROOT
 
 COMMANDS = ["onnx-to-mlir", "resize-opt", "resize-compile", "resize-run"]
 PINNED = ("--input-shape", "x=1x3x4x5")
@@ -25,6 +28,37 @@ def test_help_is_short_and_has_an_example(command):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_version(command):
     assert shell.text(command, "--version") == f"resize-mlir {rm.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        ("onnx-to-mlir", UPSCALE, *PINNED),
+        ("resize-opt", ROOT / "test/lit/Dialect/stored-format.mlir"),
+        ("resize-compile", UPSCALE, *PINNED, "-o", "-"),
+        ("resize-compile", "\udcff.onnx", "--report"),
+        ("resize-run", "--version"),
+    ],
+)
+def test_entry_points_of_pip_are_the_same_commands(line):
+    scripts = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
+    module, function = scripts[line[0]].split(":")
+    code = f"import sys, {module} as m; del sys.argv[0]; sys.exit(m.{function}())"
+    theirs, ours = (
+        shell.attempt(sys.executable, "-c", code, *line),
+        shell.attempt(*line),
+    )
+    assert ours.stdout or ours.stderr
+    assert vars(theirs) | {"args": None} == vars(ours) | {"args": None}
+
+
+def test_onnx_is_imported_only_when_needed():
+    code = f"""
+import sys, resize_mlir as rm, resize_mlir._run
+rm.compile({str(UPSCALE)!r}, {{"x": [1, 3, 2, 2]}})
+assert not {{"onnx", "ml_dtypes"}} & set(sys.modules)
+assert rm.backend.supports_device("CPU") and not hasattr(rm, "frontend")"""
+    shell.output(sys.executable, "-c", code)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

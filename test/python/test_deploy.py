@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import shell
-from shell import STRICT_C99, UPSCALE
+from shell import STRICT_C99
 from support import Case, build_model, check, oracle, random_input
 
 LINEAR = {"mode": "linear"}
@@ -54,7 +54,7 @@ def dynamic(tmp_path_factory):
 def test_single_threaded_library_stands_alone(dynamic):
     assert needed_libraries(dynamic) <= {"libc", "libm"}
     exported = shell.text("llvm-nm", "--dynamic", "--defined-only", "-j", dynamic)
-    assert set(exported.split()) - {"_init", "_fini"} == {"model_run", "model_shapes"}
+    assert set(exported.split()) == {"model_run", "model_shapes"}
 
 
 def test_shape_query_and_error_message(dynamic):
@@ -93,7 +93,7 @@ def test_header_suits_cxx(dynamic, tmp_path):
 def test_threaded_library(tmp_path, rng):
     case = Case([4, 256, 256], "float32", LINEAR, sizes=[4, 512, 512])
     library = compile_to(tmp_path / "libmodel.so", build_model(case), "--threads=2")
-    assert needed_libraries(library) <= {"libc", "libm"}
+    assert needed_libraries(library) <= {"libc", "libm", "libpthread"}
     x = random_input(case.shape, case.dtype, rng)
     check(case, x, call_static(library, case, x))
 
@@ -197,12 +197,6 @@ def test_aarch64_object_has_neon(tmp_path):
     model = build_model(Case([8, 64], "float32", LINEAR, sizes=[16, 128]))
     code = compile_to(tmp_path / "model.o", model, "--cpu=aarch64")
     assert re.search(r"fm(la|ul)\s+v\d+\.4s", shell.text("llvm-objdump", "-d", code))
-
-
-def test_aarch64_library_is_refused(tmp_path):
-    options = ("--cpu=aarch64", "-o", tmp_path / "libmodel.so")
-    assert "--emit=obj" in shell.refusal("resize-compile", UPSCALE, *options)
-    assert not list(tmp_path.iterdir())
 
 
 ON_AARCH64 = {

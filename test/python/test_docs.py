@@ -1,8 +1,4 @@
-"""The manual does what it says.
-
-The `sh` and `python` blocks of a page run in order, unless a "not run" comment
-comes first. A `text` block is what the block before it prints.
-"""
+"""The manual does what it says."""
 
 import re
 import sys
@@ -11,13 +7,10 @@ import pytest
 from PIL import Image
 
 import shell
+from manual import read_examples
 from support.data import ROOT
 
 REFERENCE = ROOT / "docs/reference"
-BLOCK = re.compile(
-    r"^(<!-- not run: [^\n]*\n)?```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?",
-    re.MULTILINE | re.DOTALL,
-)
 
 
 @pytest.mark.parametrize(
@@ -28,10 +21,8 @@ def test_code_blocks(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(shell.EXAMPLES)
     (tmp_path / "build").symlink_to(shell.BUILD)
-    blocks = [b[1:] for b in BLOCK.findall((ROOT / page).read_text()) if not b[0]]
-    assert blocks
     variables = {}
-    for language, code, expected in blocks:
+    for language, code, expected in read_examples(ROOT / page):
         if language == "python":
             exec(code, variables)
             printed = capsys.readouterr().out

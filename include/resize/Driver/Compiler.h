@@ -9,6 +9,8 @@
 
 #include "mlir/IR/Diagnostics.h"
 
+#include <stop_token>
+
 namespace mlir::resize {
 
 /// A context that keeps its diagnostics, as text for people.
@@ -47,8 +49,9 @@ enum class Convention { Plain, PackedInArray };
 /// Takes the function `main` of an imported module through each stage.
 class Compiler {
 public:
-  Compiler(ModuleOp module, CompileOptions options)
-      : module(module), options(std::move(options)) {}
+  /// Once `stop` is requested, each step fails soon and without a diagnostic.
+  Compiler(ModuleOp module, CompileOptions options, std::stop_token stop = {})
+      : module(module), options(std::move(options)), stop(std::move(stop)) {}
 
   /// Takes the module to `stage`. This comes first.
   LogicalResult lowerTo(Stage stage);
@@ -58,13 +61,13 @@ public:
   std::optional<std::string> emitPTX();
   std::optional<std::string> emitLLVM();
   std::optional<std::string> emitObject(Convention convention);
-  std::optional<std::string> emitSharedLibrary(StringRef fileName);
 
 private:
   std::optional<std::string> emitCode(Convention convention, bool asText);
 
   ModuleOp module;
   CompileOptions options;
+  std::stop_token stop;
   Signature signature;
 };
 

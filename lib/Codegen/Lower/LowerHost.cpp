@@ -78,6 +78,8 @@ LogicalResult LowerHostPass::lowerCode(ModuleOp module,
       (!(target = CPUTarget::get(module)) ||
        failed(lowerInstructions(module, *target))))
     return failure();
+  if (target && target->isX86() && target->level < 3)
+    expandFloat16(module);
   for (auto function : module.getOps<func::FuncOp>())
     if (Runtime::findEnd(function))
       entries.push_back(function.getNameAttr());

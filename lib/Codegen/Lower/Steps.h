@@ -38,6 +38,9 @@ LogicalResult connectToPool(ModuleOp module,
 /// Replaces the dialect's vector ops with the target's intrinsics.
 LogicalResult lowerInstructions(ModuleOp module, const CPUTarget &target);
 
+/// Converts between float16 and float32 by integer arithmetic.
+void expandFloat16(ModuleOp module);
+
 /// Says in each function of the LLVM dialect which instructions it may use.
 void bindToTarget(ModuleOp module, const CPUTarget &target);
 

@@ -1,4 +1,6 @@
-//===- resize-opt.cpp - Runs passes on MLIR -------------------------------===//
+//===- ResizeOpt.cpp - Runs passes on MLIR --------------------------------===//
+
+#include "Commands.h"
 
 #include "resize/Passes.h"
 #include "resize/Support/OutputFiles.h"
@@ -52,7 +54,7 @@ static llvm::Error run(StringRef input, StringRef output,
   });
 }
 
-int main(int argc, char **argv) {
+int resize::resizeOptMain(int argc, char **argv) {
   for (StringRef argument : ArrayRef(argv, argc)) {
     if (argument == "--help" || argument == "-help" || argument == "-h") {
       llvm::outs() << help;

@@ -1,6 +1,9 @@
-//===- resize-compile.cpp - Compiles or folds a model ---------------------===//
+//===- ResizeCompile.cpp - Compiles or folds a model ----------------------===//
 
+#include "Commands.h"
 #include "Tool.h"
+
+#include "lib/Link/Link.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -13,67 +16,6 @@ using namespace mlir::resize;
 namespace cl = llvm::cl;
 namespace path = llvm::sys::path;
 
-namespace {
-enum class Emit { Shared, Object, LLVM, PTX, MLIR, Linalg, ONNX };
-enum class Report { None, Text, JSON };
-} // namespace
-
-static cl::opt<std::string>
-    output("o", cl::value_desc("file"),
-           cl::desc("Where to write; - is standard output"),
-           cl::cat(getToolCategory()));
-
-static cl::opt<Emit> emitOption(
-    "emit", cl::desc("What to write (default: by the output's extension)"),
-    cl::values(clEnumValN(Emit::Shared, "shared",
-                          "a shared library, and its C header"),
-               clEnumValN(Emit::Object, "obj",
-                          "an object file, and its C header"),
-               clEnumValN(Emit::LLVM, "llvm", "LLVM IR"),
-               clEnumValN(Emit::PTX, "ptx", "the GPU kernels"),
-               clEnumValN(Emit::MLIR, "mlir", "the vector loops or gpu.funcs"),
-               clEnumValN(Emit::Linalg, "linalg",
-                          "linalg in loops over rows, or over GPU threads"),
-               clEnumValN(Emit::ONNX, "onnx",
-                          "the model, with constant Resize sizes")),
-    cl::cat(getToolCategory()));
-
-static cl::opt<std::string> node("node", cl::value_desc("name"),
-                                 cl::desc("Compile only this Resize"),
-                                 cl::cat(getToolCategory()));
-
-static cl::opt<Report> report(
-    "report", cl::ValueOptional,
-    cl::desc("Print each Resize's shapes, and why they are dynamic"),
-    cl::values(clEnumValN(Report::Text, "", ""),
-               clEnumValN(Report::Text, "text", "a line for each (default)"),
-               clEnumValN(Report::JSON, "json", "a JSON array")),
-    cl::cat(getToolCategory()));
-
-static cl::opt<bool>
-    requireStatic("require-static",
-                  cl::desc("Fail if the size of a Resize is still computed"),
-                  cl::cat(getToolCategory()));
-
-static cl::opt<Target> target(
-    "target", cl::desc("Where the code runs"),
-    cl::values(clEnumValN(Target::CPU, "cpu", "the CPU (default)"),
-               clEnumValN(Target::CUDA, "cuda", "an NVIDIA GPU"),
-               clEnumValN(Target::EmulatedCUDA, "cuda-emulated",
-                          "the GPU's kernels on the CPU, to check them")),
-    cl::cat(getToolCategory()));
-
-static cl::opt<std::string>
-    cpu("cpu", cl::init("native"), cl::value_desc("name,..."),
-        cl::desc("native (default), x86-64, x86-64-v2 to -v4, or aarch64; of "
-                 "a list, the best is picked at run time"),
-        cl::cat(getToolCategory()));
-
-static cl::opt<std::string> gpuArch("gpu-arch", cl::init("sm_80"),
-                                    cl::value_desc("sm_XX"),
-                                    cl::desc("The oldest GPU (default: sm_80)"),
-                                    cl::cat(getToolCategory()));
-
 /// Takes an option's name from the part of LLVM that has registered it.
 static StringRef reclaim(StringRef name) {
   if (cl::Option *option = cl::getRegisteredOptions().lookup(name))
@@ -81,25 +23,100 @@ static StringRef reclaim(StringRef name) {
   return name;
 }
 
-static cl::opt<int>
-    threads(reclaim("threads"), cl::init(1), cl::value_desc("count"),
-            cl::desc("Most threads (default: 1); 0 for all that may be used"),
-            cl::cat(getToolCategory()));
+namespace {
+enum class Emit { Shared, Object, LLVM, PTX, MLIR, Linalg, ONNX };
+enum class Report { None, Text, JSON };
 
-static cl::opt<int> vectorBits("vector-bits", cl::Hidden,
-                               cl::desc("Vector width, if not the CPU's own"),
-                               cl::cat(getToolCategory()));
+class CompileCommand {
+public:
+  LogicalResult run(Session &session, Model &model) const;
 
-static cl::list<std::string>
-    plan("plan", cl::CommaSeparated, cl::value_desc("choice=value,..."),
-         cl::desc("Force the CPU's method, order, arithmetic or batch, or a "
-                  "GPU's schedule, spacing or lanes"),
-         cl::cat(getToolCategory()));
+private:
+  Emit getEmit() const;
+  std::string getPrefix() const;
+  LogicalResult review(Session &session, ArrayRef<ResizeSummary> all,
+                       ArrayRef<ResizeSummary> kept) const;
+  LogicalResult parsePlan(Session &session, PipelineOptions &options) const;
+  std::optional<std::string> emitCode(Session &session, Compiler &compiler,
+                                      ModuleOp module) const;
+  LogicalResult compile(Session &session, const Model &model,
+                        ModuleOp module) const;
 
-static cl::opt<std::string>
-    name("name", cl::value_desc("identifier"),
-         cl::desc("Prefix of the C functions (default: the output's name)"),
-         cl::cat(getToolCategory()));
+  cl::opt<std::string> output{"o", cl::value_desc("file"),
+                              cl::desc("Where to write; - is standard output"),
+                              cl::cat(getToolCategory())};
+
+  cl::opt<Emit> emitOption{
+      "emit", cl::desc("What to write (default: by the output's extension)"),
+      cl::values(
+          clEnumValN(Emit::Shared, "shared",
+                     "a shared library, and its C header"),
+          clEnumValN(Emit::Object, "obj", "an object file, and its C header"),
+          clEnumValN(Emit::LLVM, "llvm", "LLVM IR"),
+          clEnumValN(Emit::PTX, "ptx", "the GPU kernels"),
+          clEnumValN(Emit::MLIR, "mlir", "the vector loops or gpu.funcs"),
+          clEnumValN(Emit::Linalg, "linalg",
+                     "linalg in loops over rows, or over GPU threads"),
+          clEnumValN(Emit::ONNX, "onnx",
+                     "the model, with constant Resize sizes")),
+      cl::cat(getToolCategory())};
+
+  cl::opt<std::string> node{"node", cl::value_desc("name"),
+                            cl::desc("Compile only this Resize"),
+                            cl::cat(getToolCategory())};
+
+  cl::opt<Report> report{
+      "report", cl::ValueOptional,
+      cl::desc("Print each Resize's shapes, and why they are dynamic"),
+      cl::values(clEnumValN(Report::Text, "", ""),
+                 clEnumValN(Report::Text, "text", "a line for each (default)"),
+                 clEnumValN(Report::JSON, "json", "a JSON array")),
+      cl::cat(getToolCategory())};
+
+  cl::opt<bool> requireStatic{
+      "require-static",
+      cl::desc("Fail if the size of a Resize is still computed"),
+      cl::cat(getToolCategory())};
+
+  cl::opt<Target> target{
+      "target", cl::desc("Where the code runs"),
+      cl::values(clEnumValN(Target::CPU, "cpu", "the CPU (default)"),
+                 clEnumValN(Target::CUDA, "cuda", "an NVIDIA GPU"),
+                 clEnumValN(Target::EmulatedCUDA, "cuda-emulated",
+                            "the GPU's kernels on the CPU, to check them")),
+      cl::cat(getToolCategory())};
+
+  cl::opt<std::string> cpu{
+      "cpu", cl::init("native"), cl::value_desc("name,..."),
+      cl::desc("native (default), x86-64, x86-64-v2 to -v4, or aarch64; of "
+               "a list, the best is picked at run time"),
+      cl::cat(getToolCategory())};
+
+  cl::opt<std::string> gpuArch{
+      "gpu-arch", cl::init("sm_80"), cl::value_desc("sm_XX"),
+      cl::desc("The oldest GPU (default: sm_80)"), cl::cat(getToolCategory())};
+
+  cl::opt<int> threads{
+      reclaim("threads"), cl::init(1), cl::value_desc("count"),
+      cl::desc("Most threads (default: 1); 0 for all that may be used"),
+      cl::cat(getToolCategory())};
+
+  cl::opt<int> vectorBits{"vector-bits", cl::Hidden,
+                          cl::desc("Vector width, if not the CPU's own"),
+                          cl::cat(getToolCategory())};
+
+  cl::list<std::string> plan{
+      "plan", cl::CommaSeparated, cl::value_desc("choice=value,..."),
+      cl::desc("Force the CPU's method, order, arithmetic or batch, or a "
+               "GPU's schedule, spacing or lanes"),
+      cl::cat(getToolCategory())};
+
+  cl::opt<std::string> name{
+      "name", cl::value_desc("identifier"),
+      cl::desc("Prefix of the C functions (default: the output's name)"),
+      cl::cat(getToolCategory())};
+};
+} // namespace
 
 static constexpr StringLiteral overview =
     R"(Compiles an ONNX Resize and the data ops around it, or folds a model's sizes.
@@ -108,7 +125,7 @@ static constexpr StringLiteral overview =
   resize-compile net.onnx -o folded.onnx --input-shape 'x=?x3x480x640' --report
 )";
 
-static Emit getEmit() {
+Emit CompileCommand::getEmit() const {
   if (emitOption.getNumOccurrences() > 0)
     return emitOption;
   return llvm::StringSwitch<Emit>(path::extension(output).lower())
@@ -120,7 +137,7 @@ static Emit getEmit() {
       .Default(Emit::Shared);
 }
 
-static std::string getPrefix() {
+std::string CompileCommand::getPrefix() const {
   StringRef stem = path::stem(output);
   if (getEmit() == Emit::Shared)
     stem.consume_front("lib");
@@ -136,8 +153,9 @@ static LogicalResult refuse(Session &session, const Twine &message) {
 }
 
 /// Reports on `all` the Resizes, and holds the `kept` ones to --require-static.
-static LogicalResult review(Session &session, ArrayRef<ResizeSummary> all,
-                            ArrayRef<ResizeSummary> kept) {
+LogicalResult CompileCommand::review(Session &session,
+                                     ArrayRef<ResizeSummary> all,
+                                     ArrayRef<ResizeSummary> kept) const {
   auto print = [&](raw_ostream &os) {
     if (report == Report::Text)
       printReport(all, os);
@@ -156,11 +174,25 @@ static LogicalResult review(Session &session, ArrayRef<ResizeSummary> all,
   return success();
 }
 
-static std::optional<std::string> emitCode(Compiler &compiler,
-                                           ModuleOp module) {
+static std::optional<std::string>
+emitLibrary(Session &session, Compiler &compiler, StringRef soname) {
+  std::optional<std::string> object = compiler.emitObject(Convention::Plain);
+  if (!object)
+    return std::nullopt;
+  llvm::Expected<std::string> library = linkSharedLibrary(*object, soname);
+  if (library)
+    return std::move(*library);
+  session.errors.push_back("can't link the library: " +
+                           toString(library.takeError()));
+  return std::nullopt;
+}
+
+std::optional<std::string> CompileCommand::emitCode(Session &session,
+                                                    Compiler &compiler,
+                                                    ModuleOp module) const {
   switch (getEmit()) {
   case Emit::Shared:
-    return compiler.emitSharedLibrary(path::filename(output));
+    return emitLibrary(session, compiler, path::filename(output).str());
   case Emit::Object:
     return compiler.emitObject(Convention::Plain);
   case Emit::LLVM:
@@ -185,7 +217,8 @@ static bool mayReplaceWithHeader(StringRef path) {
 }
 
 /// The planning passes check the values.
-static LogicalResult parsePlan(Session &session, PipelineOptions &options) {
+LogicalResult CompileCommand::parsePlan(Session &session,
+                                        PipelineOptions &options) const {
   bool isCPU = target == Target::CPU;
   llvm::StringMap<std::string *> names = {
       {"schedule", &options.gpuPlan.schedule},
@@ -210,8 +243,8 @@ static LogicalResult parsePlan(Session &session, PipelineOptions &options) {
   return success();
 }
 
-static LogicalResult compile(Session &session, const Model &model,
-                             ModuleOp module) {
+LogicalResult CompileCommand::compile(Session &session, const Model &model,
+                                      ModuleOp module) const {
   CompileOptions options = {{target, {cpu, vectorBits}, {}, threads, gpuArch},
                             getPrefix()};
   if (failed(parsePlan(session, options)))
@@ -231,9 +264,11 @@ static LogicalResult compile(Session &session, const Model &model,
                               : getEmit() == Emit::MLIR ? Stage::Scheduled
                                                         : Stage::LLVM)))
     return failure();
-  std::optional<std::string> code = emitCode(compiler, module);
+  // Linking resets the options.
+  std::string codePath = output;
+  std::optional<std::string> code = emitCode(session, compiler, module);
   OutputFiles files(model.getFiles());
-  if (!code || failed(check(session, files.add(output, *code))) ||
+  if (!code || failed(check(session, files.add(codePath, *code))) ||
       (hasHeader &&
        failed(check(
            session,
@@ -242,7 +277,7 @@ static LogicalResult compile(Session &session, const Model &model,
   return check(session, files.commit());
 }
 
-static LogicalResult run(Session &session, Model &model) {
+LogicalResult CompileCommand::run(Session &session, Model &model) const {
   if (output.empty() && report == Report::None && !requireStatic)
     return refuse(session, "there is nothing to do; give -o FILE or --report");
   bool writesONNX = getEmit() == Emit::ONNX && !output.empty();
@@ -263,4 +298,9 @@ static LogicalResult run(Session &session, Model &model) {
   return output.empty() ? success() : compile(session, model, *folded->module);
 }
 
-int main(int argc, char **argv) { return runTool(argc, argv, overview, run); }
+int resize::resizeCompileMain(int argc, char **argv) {
+  CompileCommand command;
+  return runTool(argc, argv, overview, [&](Session &session, Model &model) {
+    return command.run(session, model);
+  });
+}

@@ -1,0 +1,20 @@
+//===- Link.h - From an object to a shared library ------------------------===//
+
+#ifndef RESIZE_LIB_LINK_LINK_H
+#define RESIZE_LIB_LINK_LINK_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/Support/Error.h"
+
+namespace mlir::resize {
+
+/// Links an object that the compiler made, in this process and without a
+/// sysroot. The library loads on glibc 2.28 and later.
+///
+/// lld resets every `llvm::cl` option, so read those first.
+llvm::Expected<std::string> linkSharedLibrary(StringRef object,
+                                              StringRef soname);
+
+} // namespace mlir::resize
+
+#endif // RESIZE_LIB_LINK_LINK_H

@@ -1,0 +1,34 @@
+//===- Compile.h - Reading, folding and compiling, for Python -------------===//
+
+#ifndef ATIVE_COMPILE_H
+#define ATIVE_COMPILE_H
+
+#include "Executable.h"
+
+namespace mlir::resize {
+
+/// A path or the model itself, as bytes, and how to read it.
+struct Source {
+  std::string toMLIR();
+  /// The folded IR, and the inputs that are constants.
+  std::pair<std::string, std::vector<std::string>>
+  foldToMLIR(const std::string &node);
+  /// The folded model. This uses up `data`.
+  nb::bytes fold();
+  std::string report();
+
+  nb::bytes data;
+  bool isPath;
+  ModelOptions options;
+  /// The files that were read for it.
+  std::vector<nb::bytes> files = {};
+};
+
+std::unique_ptr<Executable> compileIR(std::string ir,
+                                      std::vector<std::string> constants,
+                                      Target target, std::string cpu,
+                                      int threads, int vectorBits);
+
+} // namespace mlir::resize
+
+#endif // ATIVE_COMPILE_H
