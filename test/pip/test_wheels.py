@@ -117,5 +117,6 @@ assert (rm.resize(np.ones((500, 500)), [900, 900], mode="cubic", threads=2) > 0.
 {CALL_LIBRARY}"""
     with install(extra / "bin/python") as venv:
         write_libraries(venv)
-        loader = (system / "ld-linux-x86-64.so.2", "--library-path", system)
-        venv.output(*loader, venv.python, "-c", code)
+        # NumPy needs a libstdc++ that is as old.
+        path = ("--library-path", f"{system}:{extra}/lib")
+        venv.output(system / "ld-linux-x86-64.so.2", *path, venv.python, "-c", code)
