@@ -202,7 +202,7 @@ def iree(run: Run) -> None:
 
 def compilation(run: Run) -> None:
     # Imported late: the other sections keep the compiler out of this process.
-    from bench import scaling
+    from bench import scaling, starting
 
     tiny = scaling.measure(scaling.TINY, enlarge=False)
     scalings = []
@@ -219,6 +219,13 @@ def compilation(run: Run) -> None:
     chains = {length: scaling.compile_chain(length) for length in scaling.CHAINS}
     run.report.data["chains"] = chains
     run.report.add(tables.chain_times(chains))
+    importing, stopping = starting.time_import(), starting.time_interrupts()
+    run.report.data |= {"import": importing, "interrupts": stopping}
+    run.report.add(
+        f"Importing the package takes {importing:.3f} s. Ctrl-C in a compile "
+        f"of {stopping.whole:.1f} s raises within {stopping.until_raised:.3f} s, and "
+        f"the compiler's thread ends within {stopping.until_idle:.2f} s."
+    )
 
 
 def long(run: Run) -> None:

@@ -75,7 +75,7 @@ add_stage(Codegen
   GPU/Schedules.cpp GPU/TileFormat.cpp
   GPU/TileKernel.cpp GPU/TileThreads.cpp GPU/UniformTables.cpp GPU/Unroll.cpp
   Lower/Checks.cpp Lower/CInterface.cpp Lower/ConvertToLLVM.cpp Lower/Entry.cpp
-  Lower/Flatten.cpp Lower/Float16.cpp Lower/Instructions.cpp
+  Lower/Flatten.cpp Lower/Halves.cpp Lower/Instructions.cpp
   Lower/LinkRuntime.cpp Lower/LowerHost.cpp Lower/Merge.cpp Lower/OpenMP.cpp
   Lower/Pointers.cpp Lower/Pool.cpp Lower/Runtime.cpp Lower/Threads.cpp)
 add_stage(Driver Compiler.cpp Emit.cpp Header.cpp JIT.cpp Pipelines.cpp)

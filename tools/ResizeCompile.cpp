@@ -192,7 +192,8 @@ std::optional<std::string> CompileCommand::emitCode(Session &session,
                                                     ModuleOp module) const {
   switch (getEmit()) {
   case Emit::Shared:
-    return emitLibrary(session, compiler, path::filename(output).str());
+    return emitLibrary(session, compiler,
+                       isStream(output) ? "" : path::filename(output).str());
   case Emit::Object:
     return compiler.emitObject(Convention::Plain);
   case Emit::LLVM:

@@ -7,6 +7,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"
+#include "llvm/Support/thread.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
@@ -22,14 +23,22 @@ static constexpr StringLiteral cleanUp =
     "instcombine<no-verify-fixpoint>,simplifycfg),globaldce";
 
 namespace {
-/// Skips the optional passes that remain once `stop` is requested.
+/// Skips the passes that remain once `stop` is requested.
 struct StopGate : llvm::OptPassGate {
-  explicit StopGate(std::stop_token stop) : stop(std::move(stop)) {}
+  StopGate(std::stop_token stop, llvm::Module &module)
+      : stop(std::move(stop)), module(module) {}
 
   bool isEnabled() const override { return stop.stop_requested(); }
-  bool shouldRunPass(StringRef, StringRef) const override { return false; }
+  bool shouldRunPass(StringRef, StringRef) const override {
+    // The passes that can't be skipped pass over such functions.
+    for (llvm::Function &function : module)
+      if (!function.isDeclaration())
+        function.setLinkage(llvm::Function::AvailableExternallyLinkage);
+    return false;
+  }
 
   std::stop_token stop;
+  llvm::Module &module;
 };
 } // namespace
 
@@ -52,10 +61,7 @@ static void packArguments(llvm::Function *inner) {
 
 std::optional<std::string> Compiler::emitCode(Convention convention,
                                               bool asText) {
-  StopGate gate(stop);
   llvm::LLVMContext context;
-  if (stop.stop_possible())
-    context.setOptPassGate(gate);
   std::unique_ptr<llvm::Module> code = translateModuleToLLVMIR(module, context);
   if (!code)
     return std::nullopt;
@@ -65,15 +71,22 @@ std::optional<std::string> Compiler::emitCode(Convention convention,
   if (convention == Convention::PackedInArray)
     for (StringRef suffix : {"_run", "_shapes"})
       packArguments(code->getFunction(options.name + suffix.str()));
-  optimize(*code, *machine, cleanUp);
-  if (stop.stop_requested())
-    return std::nullopt;
+  StopGate gate(stop, *code);
+  if (stop.stop_possible())
+    context.setOptPassGate(gate);
 
+  // LLVM follows a chain of index arithmetic by recursion.
+  constexpr uint64_t stackPerInstruction = 1 << 10;
+  std::optional<unsigned> stack = std::min<uint64_t>(
+      (8 << 20) + stackPerInstruction * code->getInstructionCount(), 1 << 30);
   std::string result;
-  if (asText)
-    llvm::raw_string_ostream(result) << *code;
-  else
-    result = emitFile(*code, *machine, llvm::CodeGenFileType::ObjectFile);
+  llvm::thread(stack, [&] {
+    optimize(*code, *machine, cleanUp);
+    if (asText)
+      llvm::raw_string_ostream(result) << *code;
+    else if (!stop.stop_requested())
+      result = emitFile(*code, *machine, llvm::CodeGenFileType::ObjectFile);
+  }).join();
   if (stop.stop_requested())
     return std::nullopt;
   return result;

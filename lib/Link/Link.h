@@ -9,7 +9,8 @@
 namespace mlir::resize {
 
 /// Links an object that the compiler made, in this process and without a
-/// sysroot. The library loads on glibc 2.28 and later.
+/// sysroot. An empty `soname` is none. The library loads on glibc 2.28 and
+/// later.
 ///
 /// lld resets every `llvm::cl` option, so read those first.
 llvm::Expected<std::string> linkSharedLibrary(StringRef object,

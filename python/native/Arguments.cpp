@@ -13,9 +13,10 @@ using namespace mlir::resize;
 static constexpr StringLiteral inputRole = "input";
 static constexpr StringLiteral outRole = "the out buffer for";
 
-void resize::importNumPy() {
-  if (PyArray_ImportNumPyAPI() < 0)
-    throw nb::python_error();
+Argument::~Argument() {
+  // The last reference may run a finalizer.
+  for (nb::object *object : {&capsule, &original, &value})
+    callPython([&] { Py_XDECREF(object->release().ptr()); });
 }
 
 static PyArrayObject *asArray(nb::handle array) {
@@ -32,7 +33,7 @@ static ArrayRef<int64_t> getShape(nb::handle array) {
 
 void *resize::getData(nb::handle array) { return PyArray_DATA(asArray(array)); }
 
-static std::string toText(nb::handle value) {
+std::string resize::toText(nb::handle value) {
   return callPython([&] { return nb::str(value); }).c_str();
 }
 
@@ -58,10 +59,12 @@ static std::pair<const char *, const char *> getSpan(const Argument &argument) {
 }
 
 Slot::Slot(const Port &port) : port(port) {
+  // Not on import: the commands need neither NumPy nor its threads.
+  if (callPython(PyArray_ImportNumPyAPI) < 0)
+    throw nb::python_error();
   if (port.type == Scalar::BF16)
     callPython([] { return nb::module_::import_("ml_dtypes"); });
-  nb::module_ numpy = callPython([] { return nb::module_::import_("numpy"); });
-  type = numpy.attr("dtype")(nameOf(port.type).data());
+  type = nb::module_::import_("numpy").attr("dtype")(nameOf(port.type).data());
   if (port.isStatic())
     fixedShape =
         llvm::map_to_vector<6>(port.shape, [](const Dimension &extent) {

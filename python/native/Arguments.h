@@ -19,6 +19,10 @@ struct PythonError : std::runtime_error {
 
 /// Dense memory of a port's type: a NumPy array's, or a GPU tensor's.
 struct Argument {
+  Argument() = default;
+  Argument(const Argument &) = default;
+  ~Argument();
+
   /// The array or the tensor.
   nb::object value;
   /// The array that `value` is a dense copy of, if any.
@@ -69,8 +73,8 @@ private:
 /// The elements of a NumPy array.
 void *getData(nb::handle array);
 
-/// Call once, before making a Slot.
-void importNumPy();
+/// Python's `str`.
+std::string toText(nb::handle value);
 
 } // namespace mlir::resize
 

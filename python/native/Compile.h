@@ -1,7 +1,7 @@
 //===- Compile.h - Reading, folding and compiling, for Python -------------===//
 
-#ifndef ATIVE_COMPILE_H
-#define ATIVE_COMPILE_H
+#ifndef RESIZE_PYTHON_NATIVE_COMPILE_H
+#define RESIZE_PYTHON_NATIVE_COMPILE_H
 
 #include "Executable.h"
 
@@ -31,4 +31,4 @@ std::unique_ptr<Executable> compileIR(std::string ir,
 
 } // namespace mlir::resize
 
-#endif // ATIVE_COMPILE_H
+#endif // RESIZE_PYTHON_NATIVE_COMPILE_H

@@ -53,7 +53,7 @@ void Executable::checkNames(nb::handle feeds) const {
   for (auto [key, value] : nb::borrow<nb::dict>(feeds)) {
     if (llvm::any_of(names, [&](nb::handle name) { return name.equal(key); }))
       continue;
-    std::string name = nb::str(key).c_str();
+    std::string name = toText(key);
     refuse(quote(name) + (llvm::is_contained(constants, name)
                               ? " is an initializer, and so a constant that "
                                 "can't be fed"
@@ -116,7 +116,8 @@ nb::list Executable::run(nb::handle feeds, nb::handle out) const {
     call(model->shapes, query);
   }
 
-  nb::list results;
+  // Making an object may collect others, and run their finalizers.
+  nb::list results = callPython([] { return nb::list(); });
   for (auto [i, slot] : llvm::enumerate(outputs)) {
     ArrayRef<int64_t> shape =
         slot.getFixedShape() ? *slot.getFixedShape() : shapes[i];

@@ -1,7 +1,7 @@
 //===- GIL.h - Giving up the GIL, and never getting it back ---------------===//
 
-#ifndef ATIVE_GIL_H
-#define ATIVE_GIL_H
+#ifndef RESIZE_PYTHON_NATIVE_GIL_H
+#define RESIZE_PYTHON_NATIVE_GIL_H
 
 #include <nanobind/nanobind.h>
 
@@ -38,4 +38,4 @@ private:
 
 } // namespace mlir::resize
 
-#endif // ATIVE_GIL_H
+#endif // RESIZE_PYTHON_NATIVE_GIL_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef ATIVE_JOBS_H
-#define ATIVE_JOBS_H
+#ifndef RESIZE_PYTHON_NATIVE_JOBS_H
+#define RESIZE_PYTHON_NATIVE_JOBS_H
 
 #include <nanobind/nanobind.h>
 
@@ -21,9 +21,9 @@ namespace mlir::resize {
 void runJob(std::function<void(std::stop_token)> work,
             nanobind::handle borrowed = {});
 
-/// Call once. It makes `exit` and `fork` safe while jobs run.
+/// Call once. It makes `exit` and `fork` wait for jobs, within limits.
 void watchJobs();
 
 } // namespace mlir::resize
 
-#endif // ATIVE_JOBS_H
+#endif // RESIZE_PYTHON_NATIVE_JOBS_H

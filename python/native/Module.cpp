@@ -49,17 +49,20 @@ static nb::list describe(ArrayRef<Port> ports) {
 }
 
 /// Makes the process one of the commands.
-template <int (*Main)(int, char **)>
-[[noreturn]] static void become(const std::vector<nb::bytes> &arguments) {
+[[noreturn]] static void become(const std::string &command,
+                                const std::vector<nb::bytes> &arguments) {
+  const std::map<std::string, int (*)(int, char **)> mains = {
+      {"onnx-to-mlir", onnxToMLIRMain},
+      {"resize-compile", resizeCompileMain},
+      {"resize-opt", resizeOptMain}};
   std::vector<char *> argv;
   for (const nb::bytes &argument : arguments)
     argv.push_back(const_cast<char *>(argument.c_str()));
   argv.push_back(nullptr);
-  std::exit(Main(arguments.size(), argv.data()));
+  std::exit(mains.at(command)(arguments.size(), argv.data()));
 }
 
 NB_MODULE(_native, m) {
-  importNumPy();
   watchJobs();
   // What a daemon thread holds is never freed.
   nb::set_leak_warnings(false);
@@ -145,7 +148,5 @@ NB_MODULE(_native, m) {
       });
   m.def("compile", compileIR);
   m.def("write_files", writeFiles);
-  m.def("onnx_to_mlir", become<onnxToMLIRMain>);
-  m.def("resize_compile", become<resizeCompileMain>);
-  m.def("resize_opt", become<resizeOptMain>);
+  m.def("become", become);
 }

@@ -35,3 +35,6 @@ else:
         if name == "backend":
             return importlib.import_module(".backend", __name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

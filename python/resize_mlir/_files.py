@@ -21,7 +21,11 @@ def blame(path: str) -> Iterator[None]:
 
 
 def read(path: str) -> bytes:
-    return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    if path != "-":
+        return Path(path).read_bytes()
+    if sys.stdin is None:
+        raise Error("standard input is closed")
+    return sys.stdin.buffer.read()
 
 
 def write_all(contents: Mapping[str, bytes], inputs: Sequence[bytes]) -> None:

@@ -10,6 +10,7 @@ import pytest
 
 from installation import ROOT, Installation
 
+DEFAULT_PYTHONS = ["3.11", "newest"]
 _DESCRIBE = "import sys; print(sys.version_info.minor, sys.base_prefix)"
 
 
@@ -19,8 +20,8 @@ def pytest_addoption(parser):
     parser.addoption("--python", action="append", help="a Python to try them in")
 
 
-def find_pythons():
-    """3.11 and the newest, of those on PATH or in pyenv that aren't conda's."""
+def find_python(wanted):
+    """Of those on PATH or in pyenv that aren't conda's."""
     found = {}
     for folder in [*os.get_exec_path(), *Path.home().glob(".pyenv/versions/*/bin")]:
         for python in Path(folder).glob("python3.*"):
@@ -30,16 +31,21 @@ def find_pythons():
             minor, _, prefix = answer.stdout.decode().strip().partition(" ")
             if minor and not Path(prefix, "conda-meta").exists():
                 found.setdefault(int(minor), str(python))
-    if 11 not in found or max(found) == 11:
-        raise pytest.UsageError("name Python 3.11 and a later one with --python=PATH")
-    return [found[11], found[max(found)]]
+    minor = 11 if wanted == "3.11" else max([12, *found])
+    assert minor in found, f"there is no Python 3.{minor}; give --python=PATH"
+    return found[minor]
 
 
 def pytest_generate_tests(metafunc):
     if "python" in metafunc.fixturenames:
-        pythons = metafunc.config.getoption("python") or find_pythons()
-        names = [Path(python).name for python in pythons]
-        metafunc.parametrize("python", pythons, ids=names, scope="session")
+        pythons = metafunc.config.getoption("python") or DEFAULT_PYTHONS
+        metafunc.parametrize("python", pythons, indirect=True, scope="session")
+
+
+@pytest.fixture(scope="session")
+def python(request):
+    name = request.param
+    return find_python(name) if name in DEFAULT_PYTHONS else name
 
 
 @pytest.fixture(scope="session")
@@ -59,10 +65,10 @@ def wheels(pytestconfig, extra, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def install(wheels):
-    def make(python, *others):
+    def make(python):
         venv = Installation(python)
         venv.install("--no-index", "--no-deps", "-f", wheels, "resize-mlir")
-        venv.install("resize-mlir", *others)
+        venv.install("resize-mlir")
         return venv
 
     return make

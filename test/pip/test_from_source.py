@@ -1,4 +1,4 @@
-"""pip builds the last commit, in the project's own environment."""
+"""pip builds from source, in the project's own environment."""
 
 import os
 import sys
@@ -9,6 +9,8 @@ from PIL import Image
 from installation import ROOT, Installation, run
 
 UPSCALE = "examples/upscale.onnxtxt"
+SHARING = ("--system-site-packages", "--without-pip")
+JOBS = {"CMAKE_BUILD_PARALLEL_LEVEL": str(len(os.sched_getaffinity(0)))}
 
 
 def check(venv):
@@ -30,16 +32,20 @@ def check(venv):
     assert f"{ROOT}/build/" not in libraries and "not found" not in libraries
 
 
+def test_checkout_without_downloads():
+    with Installation(sys.executable, *SHARING) as venv:
+        venv.install("--no-index", "--no-build-isolation", ROOT, **JOBS)
+        check(venv)
+
+
 def test_git_url_and_its_wheel():
     """There is one build: pip keeps the wheel that it makes of a commit."""
     commit = run("git", "-C", ROOT, "rev-parse", "HEAD").stdout.strip()
     cache = Path("cache").resolve()
-    jobs = str(len(os.sched_getaffinity(0)))
-    options = ("--system-site-packages", "--without-pip")
-    with Installation(sys.executable, *options) as venv:
+    with Installation(sys.executable, *SHARING) as venv:
         url = f"git+{ROOT.as_uri()}@{commit}"
-        venv.install("--cache-dir", cache, url, CMAKE_BUILD_PARALLEL_LEVEL=jobs)
+        venv.install("--cache-dir", cache, url, **JOBS)
         check(venv)
-    with Installation(sys.executable, *options) as venv:
+    with Installation(sys.executable, *SHARING) as venv:
         venv.install("--no-index", *cache.glob("wheels/**/resize_mlir-*.whl"))
         check(venv)

@@ -2,7 +2,7 @@
 
 import pytest
 
-PACKAGES = "torch triton onnxruntime opencv-python-headless llvmlite iree-base-compiler"
+PACKAGES = {"cv2": "opencv-python-headless", "iree": "iree-base-compiler"}
 # Each is put to work, since a clash may wait for that.
 NEIGHBOURS = {
     "torch": """
@@ -67,26 +67,35 @@ FOLD = 'assert rm.fold("examples/upscale.onnxtxt").graph.node'
 
 @pytest.fixture(scope="module")
 def venv(install, python):
-    with install(python, *PACKAGES.split()) as venv:
+    with install(python) as venv:
         yield venv
 
 
-@pytest.mark.parametrize("name", NEIGHBOURS)
-def test_before(venv, name):
-    venv.run_python(START + OURS + NEIGHBOURS[name] + OURS + FOLD)
+@pytest.fixture(params=NEIGHBOURS)
+def neighbour(request, venv):
+    package = PACKAGES.get(request.param, request.param)
+    try:
+        venv.install("--only-binary=:all:", package)
+    except AssertionError as error:
+        if f"No matching distribution found for {package}" not in str(error):
+            raise
+        pytest.skip(f"{package} has no wheel for this Python")
+    return NEIGHBOURS[request.param]
 
 
-@pytest.mark.parametrize("name", NEIGHBOURS)
-def test_after(venv, name):
-    venv.run_python(START + NEIGHBOURS[name] + OURS + NEIGHBOURS[name] + FOLD)
+def test_before(venv, neighbour):
+    venv.run_python(START + OURS + neighbour + OURS + FOLD)
 
 
-@pytest.mark.parametrize("name", NEIGHBOURS)
-def test_after_one_whose_symbols_are_global(venv, name):
+def test_after(venv, neighbour):
+    venv.run_python(START + neighbour + OURS + neighbour + FOLD)
+
+
+def test_after_one_whose_symbols_are_global(venv, neighbour):
     share = """
 import ctypes
 for line in open("/proc/self/maps").readlines():
     if "site-packages" in line and " r-xp " in line:
         ctypes.CDLL(line.split()[-1], os.RTLD_GLOBAL | os.RTLD_NOLOAD)
 """
-    venv.run_python(START + NEIGHBOURS[name] + share + OURS)
+    venv.run_python(START + neighbour + share + OURS)

@@ -96,6 +96,14 @@ def test_commands_in_a_pipe(venv):
     assert "tensor<1x3x8x8xf32>" in venv.output("/bin/sh", "-ec", pipe)
 
 
+def test_interrupts(install, python):
+    """Each Python shuts down in its own way, and the C++ library is another."""
+    with install(python) as venv:
+        venv.install("pytest")
+        tests = ROOT / "test/python/test_interrupts.py"
+        venv.output("pytest", "-p", "no:cacheprovider", tests, LANG="C.UTF-8")
+
+
 def test_versions_agree(venv):
     version, same = venv.run_python("""
 import importlib.metadata, resize_mlir

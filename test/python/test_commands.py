@@ -52,12 +52,19 @@ def test_entry_points_of_pip_are_the_same_commands(line):
     assert vars(theirs) | {"args": None} == vars(ours) | {"args": None}
 
 
+def test_entry_points_do_without_numpy():
+    code = "import _resize_mlir_commands as m; m.resize_opt()"
+    result = shell.attempt(sys.executable, "-X", "importtime", "-c", code, "--version")
+    assert b"_native" in result.stderr and b"numpy" not in result.stderr
+
+
 def test_onnx_is_imported_only_when_needed():
     code = f"""
 import sys, resize_mlir as rm, resize_mlir._run
+assert set(rm.__all__) <= set(dir(rm))
 rm.compile({str(UPSCALE)!r}, {{"x": [1, 3, 2, 2]}})
 assert not {{"onnx", "ml_dtypes"}} & set(sys.modules)
-assert rm.backend.supports_device("CPU") and not hasattr(rm, "frontend")"""
+assert all(hasattr(rm, name) for name in rm.__all__) and not hasattr(rm, "frontend")"""
     shell.output(sys.executable, "-c", code)
 
 
@@ -83,6 +90,11 @@ def test_bad_file_leaves_the_output(command, contents, tmp_path):
 def test_malformed_input_shape(command):
     message = shell.refusal(command, UPSCALE, "-o", "-", "--input-shape", "x=1,3")
     assert "must look like x=1x3x?x?" in message
+
+
+def test_closed_standard_input():
+    line = 'resize-run "$0" --input - -o - <&-'
+    assert "standard input is closed" in shell.refusal("sh", "-c", line, UPSCALE)
 
 
 def test_unwritable_output(tmp_path):

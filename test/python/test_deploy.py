@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import shell
+from graphs import parse
 from shell import STRICT_C99
 from support import Case, build_model, check, oracle, random_input
 
@@ -191,6 +192,15 @@ def test_missing_instructions_are_an_error(cpu, emulator, tmp_path):
     """
     program = build_program(tmp_path, source, code)
     assert f"compiled for {cpu}" in shell.text(*emulator, program)
+
+
+def test_long_chain_of_shape_code_fits_a_small_stack(tmp_path):
+    steps = (f"t{i + 1} = {['Add', 'Max'][i % 2]}(t{i}, one)" for i in range(3000))
+    model = parse(f"""g (float[H,W] x) => (float[?,?] y) {{
+        one = Constant<value_ints=[1, 1]>()
+        t0 = Shape(x) {" ".join(steps)} y = Resize(x,,,t3000) }}""")
+    line = "ulimit -s 512; resize-compile - -o model.o"
+    shell.output("sh", "-c", line, input=model.SerializeToString(), cwd=tmp_path)
 
 
 def test_aarch64_object_has_neon(tmp_path):

@@ -13,7 +13,7 @@ from graphs import parse
 from shell import UPSCALE
 
 START = f"""
-import itertools, os, signal, sys, threading, time
+import itertools, os, signal, subprocess, sys, threading, time
 import numpy as np
 import resize_mlir as rm
 
@@ -48,8 +48,10 @@ def long(tmp_path):
 
 
 def interrupt(endless, *command):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*command, endless], **pipes) as child, open(endless, "w"):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A job in the background would inherit that the signal is ignored.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*command, endless], **options) as child, open(endless, "w"):
         child.send_signal(signal.SIGINT)
         output, errors = child.communicate(timeout=300)
     return child.returncode, output, errors
@@ -76,8 +78,8 @@ def test_ctrl_c_ends_python(endless):
 
 
 def test_ctrl_c_ends_the_commands(endless):
-    assert interrupt(endless, "resize-run", "-o", "y.npy") == (130, "", "")
-    inside = "from resize_mlir._commands import resize_compile; resize_compile()"
+    assert interrupt(endless, "resize-run", "-o", "y.npy") == (-signal.SIGINT, "", "")
+    inside = "from _resize_mlir_commands import resize_compile; resize_compile()"
     for command in (["resize-compile"], [sys.executable, "-c", inside]):
         assert interrupt(endless, *command, "--report") == (-signal.SIGINT, "", "")
 
@@ -86,6 +88,7 @@ def test_ctrl_c_ends_the_commands(endless):
 def test_compile_stops_anywhere(target, long):
     code = f"""
 signal.signal(signal.SIGALRM, signal.default_int_handler)
+check()
 threads = len(os.listdir("/proc/self/task"))
 for attempt in itertools.count():
     try:
@@ -107,6 +110,7 @@ WORK = {
     "run": "model.run({'x': x})",
     "run-that-copies": "model.run({'x': x[..., ::-1]})",
     "run-that-converts": "model.run({'x': Slow()})",
+    "run-that-finalizes": "model.run({'x': Temporary()})",
     "run-that-fails": "attempt(model.run, {'x': x.astype('int8')})",
     "compile": "rm.compile(UPSCALE, {'x': [1, 3, 8, 8]})",
     "long-compile": "rm.compile(sys.argv[1])",
@@ -124,6 +128,12 @@ class Slow:
     def __array__(self, *_, **__):
         time.sleep(0.001)
         return x
+class Finalized(np.ndarray):
+    def __del__(self, sleep=time.sleep):
+        sleep(0.001)
+class Temporary:
+    def __array__(self, *_, **__):
+        return x.view(Finalized)
 def attempt(function, argument):
     try:
         function(argument)
@@ -163,3 +173,32 @@ os._exit(0)
 """
     result = run_python(code, endless)
     assert (result.returncode, result.stdout) == (0, b"goodbye\n")
+
+
+def test_fork_waits_for_a_compile_to_let_go_of_its_locks(endless):
+    code = """
+threading.Thread(target=rm.report, args=sys.argv[1:]).start()
+writer = open(sys.argv[1], "w")
+# Another process, since this one keeps the GIL while it waits.
+script = ['sleep 0.2; touch "$0.sent"; cat "$1"', sys.argv[1], UPSCALE]
+sender = subprocess.Popen(["/bin/sh", "-c", *script], env={}, stdout=writer)
+writer.close()
+if os.fork() == 0:
+    os._exit(0)
+assert os.path.exists(sys.argv[1] + ".sent")
+"""
+    assert run_python(code, endless).returncode == 0
+
+
+def test_no_room_for_a_thread():
+    code = """
+import resource
+report = rm.report
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + 4_000_000, -1))
+try:
+    report(UPSCALE)
+except rm.Error as error:
+    print(error)
+"""
+    assert b"can't start a thread for the compiler" in run_python(code).stdout

@@ -3,13 +3,16 @@
 import re
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import shell
 from graphs import parse
+from settings import CASES, generator
 from shell import BUILD, UPSCALE
+from support import EVERYTHING, Case, build_model, random_case
 from support.data import ROOT
 
 # glibc 2.28.
@@ -85,6 +88,26 @@ def test_arithmetic_needs_only_libc_and_libm(element, cpu, tmp_path):
     options = ("-o", tmp_path / "m.so", f"--cpu={cpu}")
     shell.output("resize-compile", "-", *options, input=model.SerializeToString())
     assert {"pow", "powf"} & set(needed_versions(tmp_path / "m.so"))
+
+
+@pytest.mark.parametrize("index", range(CASES // 8))
+def test_halves_need_no_helper(index, tmp_path):
+    """LLVM wants one even to select between two of them."""
+    rng = generator(31, index)
+    case = replace(random_case(rng), dtype=["float16", "bfloat16"][index % 2])
+    if index % 4 < 2:
+        crop = {"coordinate_transformation_mode": "tf_crop_and_resize"}
+        case = Case([5, 9], case.dtype, crop, [20, 20], roi=[0, 0, 1.5, 1.5])
+    model = build_model(case, EVERYTHING if index % 3 else ()).SerializeToString()
+    cpu = ["x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4", "aarch64"][index % 5]
+    options = ("-o", tmp_path / "m.so", f"--cpu={cpu}")
+    shell.output("resize-compile", "-", *options, input=model)
+
+
+def test_piped_library_has_no_name():
+    library = shell.output("resize-compile", UPSCALE, "-o", "-")
+    dynamic = shell.text("llvm-readelf", "--dynamic", "-", input=library)
+    assert "NEEDED" in dynamic and "SONAME" not in dynamic
 
 
 @pytest.fixture(params=["x86-64", "aarch64"])

@@ -46,7 +46,10 @@ def find_licenses(prefix: Path, package: str) -> Path:
     (record,) = prefix.glob(f"conda-meta/{package}-[0-9]*.json")
     folder = Path(json.loads(record.read_text())["link"]["source"], "info/licenses")
     if not folder.exists():
-        sys.exit(f"wheel: conda's cache has lost {folder}; remove {prefix} and retry")
+        sys.exit(
+            f"wheel: conda's cache has lost the licence of {package}; to get it back, "
+            f"install --force-reinstall --prefix {prefix} {package}"
+        )
     return folder
 
 

@@ -50,6 +50,7 @@ enum class Convention { Plain, PackedInArray };
 class Compiler {
 public:
   /// Once `stop` is requested, each step fails soon and without a diagnostic.
+  /// Giving one takes the place of the context's action handler.
   Compiler(ModuleOp module, CompileOptions options, std::stop_token stop = {})
       : module(module), options(std::move(options)), stop(std::move(stop)) {}
 

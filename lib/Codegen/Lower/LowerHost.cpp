@@ -78,7 +78,9 @@ LogicalResult LowerHostPass::lowerCode(ModuleOp module,
       (!(target = CPUTarget::get(module)) ||
        failed(lowerInstructions(module, *target))))
     return failure();
-  if (target && target->isX86() && target->level < 3)
+  bool isX86 = target && target->isX86();
+  bool lacksFloat16 = isX86 && target->level < 3;
+  if (lacksFloat16)
     expandFloat16(module);
   for (auto function : module.getOps<func::FuncOp>())
     if (Runtime::findEnd(function))
@@ -93,6 +95,10 @@ LogicalResult LowerHostPass::lowerCode(ModuleOp module,
   };
   if (failed(lowerChecks(module)) || failed(convertToLLVM(module, 64, extend)))
     return failure();
+  if (isX86)
+    moveAsIntegers(module, BFloat16Type::get(&getContext()));
+  if (lacksFloat16)
+    moveAsIntegers(module, Float16Type::get(&getContext()));
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
     if (function.isPrivate() && !function.isExternal())
       function.setLinkage(LLVM::Linkage::Internal);

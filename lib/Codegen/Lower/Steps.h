@@ -41,6 +41,10 @@ LogicalResult lowerInstructions(ModuleOp module, const CPUTarget &target);
 /// Converts between float16 and float32 by integer arithmetic.
 void expandFloat16(ModuleOp module);
 
+/// Makes the values of a 16-bit float type integers wherever the LLVM dialect
+/// only moves them. LLVM's own `select` would convert them to float32 and back.
+void moveAsIntegers(ModuleOp module, Type half);
+
 /// Says in each function of the LLVM dialect which instructions it may use.
 void bindToTarget(ModuleOp module, const CPUTarget &target);
 

@@ -1,4 +1,4 @@
-//===- Float16.cpp - Conversions for processors without F16C --------------===//
+//===- Halves.cpp - 16-bit floats where x86-64 has none -------------------===//
 //
 // LLVM would call functions that only compiler-rt and a recent libgcc have, a
 // lane at a time.
@@ -10,6 +10,7 @@
 #include "resize/Staging/Emitter.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -62,4 +63,45 @@ void resize::expandFloat16(ModuleOp module) {
     op->replaceAllUsesWith(ValueRange(result.getValue()));
     op->erase();
   });
+}
+
+static bool onlyMovesBits(Operation *op) {
+  return isa<BranchOpInterface, LLVM::BitcastOp, LLVM::ExtractElementOp,
+             LLVM::FreezeOp, LLVM::InsertElementOp, LLVM::LoadOp,
+             LLVM::PoisonOp, LLVM::SelectOp, LLVM::ShuffleVectorOp,
+             LLVM::StoreOp, LLVM::UndefOp>(op);
+}
+
+void resize::moveAsIntegers(ModuleOp module, Type half) {
+  SmallVector<Value> values;
+  auto gather = [&](ValueRange candidates) {
+    for (Value value : candidates)
+      if (getElementTypeOrSelf(value) == half)
+        values.push_back(value);
+  };
+  module.walk([&](Block *block) {
+    gather(block->getArguments());
+    for (Operation &op : *block)
+      gather(op.getResults());
+  });
+
+  OpBuilder b(module.getContext());
+  for (Value value : values) {
+    Type floats = value.getType();
+    Type integers = b.getI16Type();
+    if (auto vector = dyn_cast<VectorType>(floats))
+      integers = vector.clone(integers);
+    Operation *source = value.getDefiningOp();
+    bool isMoved = source ? onlyMovesBits(source)
+                          : !value.getParentBlock()->isEntryBlock();
+    if (isMoved)
+      value.setType(integers);
+    for (OpOperand &use : llvm::make_early_inc_range(value.getUses())) {
+      if (onlyMovesBits(use.getOwner()) == isMoved)
+        continue;
+      b.setInsertionPoint(use.getOwner());
+      use.set(b.create<LLVM::BitcastOp>(value.getLoc(),
+                                        isMoved ? floats : integers, value));
+    }
+  }
 }
