@@ -59,11 +59,10 @@ static void *serve(void *argument) {
 
 /// `llvm::thread` would abort on failure, and `std::thread` may have too small
 /// a stack: 2 MiB where the main thread's is unlimited.
-static void start(const SharedJob &job) {
+static pthread_t start(const SharedJob &job) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, 16 << 20);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   std::lock_guard lock(jobs->mutex);
   pthread_t thread;
   int error = pthread_create(&thread, &attributes, serve, job.get());
@@ -72,6 +71,7 @@ static void start(const SharedJob &job) {
     throw PythonError("can't start a thread for the compiler: " +
                       llvm::sys::StrError(error));
   jobs->running.push_back(job);
+  return thread;
 }
 
 static bool waitFor(const SharedJob &job, std::chrono::milliseconds limit) {
@@ -86,7 +86,7 @@ void resize::runJob(std::function<void(std::stop_token)> work,
                 [](auto &loan) { return waitFor(loan.first, 0s); });
   auto job = std::make_shared<Job>();
   job->work = std::move(work);
-  start(job);
+  pthread_t thread = start(job);
   auto waitBriefly = [&] {
     ReleasedGIL released;
     return waitFor(job, 20ms);
@@ -94,10 +94,12 @@ void resize::runJob(std::function<void(std::stop_token)> work,
   while (!waitBriefly()) {
     if (PyErr_CheckSignals() < 0) {
       job->stop.request_stop();
+      pthread_detach(thread);
       jobs->loans.emplace_back(job, nb::borrow(borrowed));
       throw nb::python_error();
     }
   }
+  pthread_join(thread, nullptr);
   if (job->failure)
     std::rethrow_exception(job->failure);
 }

@@ -169,8 +169,15 @@ def in_python(code, *arguments, **variables):
         import _ctypes, ctypes, os, sys
         import numpy as np, resize_mlir as rm
         x, y = np.ones({CASE.shape}, "f"), np.zeros({CASE.sizes}, "f")
-        before = set(os.listdir("/proc/self/task"))
-        def added(): return len(set(os.listdir("/proc/self/task")) - before)
+        def is_alive(thread):  # one is listed for a moment after it is joined
+            try:
+                stat = open(f"/proc/self/task/{{thread}}/stat").read()
+            except OSError:
+                return False
+            return not int(stat.rpartition(")")[2].split()[6]) & 4  # PF_EXITING
+        def threads(): return set(filter(is_alive, os.listdir("/proc/self/task")))
+        before = threads()
+        def added(): return len(threads() - before)
         """
     inherited = {k: v for k, v in os.environ.items() if k != "OMP_NUM_THREADS"}
     command = [sys.executable, "-c", prelude + code, *arguments]
@@ -205,7 +212,7 @@ def test_workers_have_the_affinity_that_was_counted(model):
         compiled, cores = rm.compile(sys.argv[1]), os.sched_getaffinity(0)
         os.sched_setaffinity(0, list(cores)[:1])
         compiled.run({"x": x})
-        workers = set(os.listdir("/proc/self/task")) - before
+        workers = threads() - before
         while any(os.sched_getaffinity(int(i)) != cores for i in workers):
             pass  # a worker sets its own
         print(bool(workers))"""
@@ -222,8 +229,7 @@ def test_dlclose_ends_the_workers(model, tmp_path):
             print(library.model_run(x.ctypes, y.ctypes, None), added())
             _ctypes.dlclose(library._handle)
             assert sys.argv[1] not in open("/proc/self/maps").read()
-            while added():  # a thread is listed for a moment after it is joined
-                pass
+            assert not added()
         # A handler that was left behind would crash the child.
         print(os.waitpid(os.fork() or os._exit(0), 0)[1])"""
     assert in_python(code, library) == ["0", "1"] * 3 + ["0"]
