@@ -1,4 +1,4 @@
-# What `cmake --install` gives. A wheel holds the same tree inside the package.
+# What `cmake --install` gives. `pip install .` puts the same tree in the package.
 include(CMakePackageConfigHelpers)
 
 set(tools onnx-to-mlir resize-compile resize-opt)

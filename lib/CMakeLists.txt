@@ -24,7 +24,7 @@ function(add_stage name)
   add_dependencies(Resize${name} ResizeIncGen)
 endfunction()
 
-add_stage(Support OutputFiles.cpp Text.cpp)
+add_stage(Support OutputFiles.cpp Stack.cpp Text.cpp)
 add_stage(Dialect
   Bufferization.cpp Checker.cpp Geometry.cpp ResampleOp.cpp ResizeDialect.cpp
   ResizeOp.cpp RowHints.cpp Taps.cpp Tiling.cpp)

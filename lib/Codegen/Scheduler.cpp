@@ -1,10 +1,10 @@
 //===- Scheduler.cpp - From tensors to memrefs ----------------------------===//
 
 #include "resize/Codegen/Scheduler.h"
+#include "resize/Support/Stack.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
-#include "llvm/Support/thread.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -240,14 +240,11 @@ LogicalResult resize::scheduleFunctions(
     function.setName((function.getName() + "_run").str());
     // Computing a tensor first computes those it reads, a few frames deeper.
     constexpr uint64_t stackPerOp = 16 << 10;
-    std::optional<unsigned> stack = std::min<uint64_t>(
-        (8 << 20) + stackPerOp * function.front().getOperations().size(),
-        1 << 30);
     bool isDone = false;
-    llvm::thread(stack, [&] {
+    runOnLargerStack(stackPerOp * function.front().getOperations().size(), [&] {
       isDone = succeeded(schedule(shapes, Scheduler::Entry::Shapes, symbols)) &&
                succeeded(schedule(function, Scheduler::Entry::Run, symbols));
-    }).join();
+    });
     if (!isDone)
       return failure();
   }

@@ -2,12 +2,12 @@
 
 #include "resize/Codegen/Backend.h"
 #include "resize/Driver/Compiler.h"
+#include "resize/Support/Stack.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"
-#include "llvm/Support/thread.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
@@ -77,16 +77,14 @@ std::optional<std::string> Compiler::emitCode(Convention convention,
 
   // LLVM follows a chain of index arithmetic by recursion.
   constexpr uint64_t stackPerInstruction = 1 << 10;
-  std::optional<unsigned> stack = std::min<uint64_t>(
-      (8 << 20) + stackPerInstruction * code->getInstructionCount(), 1 << 30);
   std::string result;
-  llvm::thread(stack, [&] {
+  runOnLargerStack(stackPerInstruction * code->getInstructionCount(), [&] {
     optimize(*code, *machine, cleanUp);
     if (asText)
       llvm::raw_string_ostream(result) << *code;
     else if (!stop.stop_requested())
       result = emitFile(*code, *machine, llvm::CodeGenFileType::ObjectFile);
-  }).join();
+  });
   if (stop.stop_requested())
     return std::nullopt;
   return result;

@@ -74,6 +74,12 @@ def install(wheels):
     return make
 
 
+@pytest.fixture(scope="module")
+def venv(install, python):
+    with install(python) as venv:
+        yield venv
+
+
 @pytest.fixture(autouse=True)
 def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

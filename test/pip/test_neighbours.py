@@ -65,12 +65,6 @@ with concurrent.futures.ThreadPoolExecutor() as pool:
 FOLD = 'assert rm.fold("examples/upscale.onnxtxt").graph.node'
 
 
-@pytest.fixture(scope="module")
-def venv(install, python):
-    with install(python) as venv:
-        yield venv
-
-
 @pytest.fixture(params=NEIGHBOURS)
 def neighbour(request, venv):
     package = PACKAGES.get(request.param, request.param)

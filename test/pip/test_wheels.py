@@ -5,8 +5,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-import pytest
-
 from installation import ROOT, run
 from manual import read_examples
 
@@ -22,12 +20,6 @@ for target in ("cpu", "cuda-emulated", "cuda"):
 assert ctypes.CDLL("./cpu.so").model_run(x.ctypes, shape.ctypes, y.ctypes, None) == 0
 assert (y == 1).all()
 """
-
-
-@pytest.fixture(scope="module")
-def venv(install, python):
-    with install(python) as venv:
-        yield venv
 
 
 def write_libraries(venv, **variables):

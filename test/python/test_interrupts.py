@@ -193,11 +193,10 @@ assert os.path.exists(sys.argv[1] + ".sent")
 def test_no_room_for_a_thread():
     code = """
 import resource
-report = rm.report
 size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (size + 4_000_000, -1))
 try:
-    report(UPSCALE)
+    rm.report(UPSCALE)
 except rm.Error as error:
     print(error)
 """

@@ -10,7 +10,7 @@ add_compile_options(-ffile-prefix-map=${RESIZE_WHEEL_SOURCES}/=
   --system-header-prefix=onnx/)
 
 # LLVM and lld initialize every back end. Empty functions in place of those that
-# we don't use keep 50 MB out.
+# we don't use keep their code out.
 set(unused ${LLVM_TARGETS_TO_BUILD})
 list(REMOVE_ITEM unused AArch64 NVPTX X86)
 set(stubs "")

@@ -7,7 +7,6 @@
 #include "resize/Passes.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
-
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 

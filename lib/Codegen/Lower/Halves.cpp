@@ -59,9 +59,8 @@ void resize::expandFloat16(ModuleOp module) {
     if (!(from == F16 && to == F32) && !(from == F32 && to == F16))
       return;
     Emitter e(op);
-    Expr result = (to == F32 ? widenFloat16 : narrowToFloat16)(e.wrap(source));
-    op->replaceAllUsesWith(ValueRange(result.getValue()));
-    op->erase();
+    replaceWith(op,
+                (to == F32 ? widenFloat16 : narrowToFloat16)(e.wrap(source)));
   });
 }
 

@@ -53,7 +53,7 @@ static Expr callIntrinsic(Emitter &e, const Twine &name, Scalar result,
   return {e, op.getResult(0), result};
 }
 
-static void replaceWith(Operation *op, Expr value) {
+void resize::replaceWith(Operation *op, Expr value) {
   op->replaceAllUsesWith(ValueRange(value.getValue()));
   op->erase();
 }

@@ -9,6 +9,11 @@
 
 namespace mlir::resize {
 
+class Expr;
+
+/// Gives `value` the place of the one result of `op`, and erases that.
+void replaceWith(Operation *op, Expr value);
+
 /// Makes scalar loops of what hasn't been vectorized.
 LogicalResult lowerLinalg(ModuleOp module);
 
