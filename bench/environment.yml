@@ -6,6 +6,7 @@ dependencies:
   - onnx=1.21
   - pillow=12
   - pytorch-cpu=2.10.0
+  - torchvision=0.25
   - pip
   - pip:
       - cykooz-resizer==4.0.1

@@ -26,8 +26,9 @@ endfunction()
 
 add_stage(Support OutputFiles.cpp Stack.cpp Text.cpp)
 add_stage(Dialect
-  Bufferization.cpp Checker.cpp Geometry.cpp ResampleOp.cpp ResizeDialect.cpp
-  ResizeOp.cpp RowHints.cpp Taps.cpp Tiling.cpp)
+  Bufferization.cpp Bytecode.cpp Checker.cpp Filter.cpp Geometry.cpp
+  Positions.cpp ResampleOp.cpp ResizeDialect.cpp ResizeOp.cpp RowHints.cpp
+  Taps.cpp Tiling.cpp)
 add_stage(Operators
   Movement.cpp Node.cpp Pointwise.cpp Quantization.cpp Reduction.cpp
   Reshape.cpp)
@@ -45,16 +46,18 @@ if(RESIZE_FUZZ)
   return()
 endif()
 add_stage(Transforms
-  Expand.cpp Expander.cpp ExpandResize.cpp Fuse.cpp Merge.cpp Reads.cpp
+  Alpha.cpp Expand.cpp Expander.cpp ExpandResize.cpp Fuse.cpp Merge.cpp Reads.cpp
   Signedness.cpp)
 add_stage(Conversion Movement.cpp Resample.cpp ResizeToLinalg.cpp)
 add_stage(Codegen
   Backend.cpp Buffer.cpp Lanes.cpp Outline.cpp RowOp.cpp RowProgram.cpp
-  Scheduler.cpp Storage.cpp Sums.cpp Target.cpp Tidy.cpp Variants.cpp
+  Scheduler.cpp Storage.cpp Strides.cpp Sums.cpp Target.cpp Tidy.cpp
+  Variants.cpp
   CPU/Arithmetic.cpp CPU/Blend.cpp CPU/Blocks.cpp CPU/Choices.cpp CPU/Direct.cpp
   CPU/Epilogue.cpp CPU/Generic.cpp CPU/Horizontal.cpp CPU/Job.cpp
   CPU/KeepTables.cpp CPU/Kernel.cpp CPU/Layout.cpp CPU/LongBlend.cpp
-  CPU/Plan.cpp CPU/Ring.cpp CPU/Scratch.cpp CPU/ShortRows.cpp CPU/Sink.cpp
+  CPU/Plan.cpp CPU/Reordering.cpp CPU/Ring.cpp CPU/Scratch.cpp
+  CPU/ShortRows.cpp CPU/Sink.cpp
   CPU/Source.cpp CPU/Stack.cpp CPU/TableRuns.cpp CPU/Tasks.cpp CPU/Tile.cpp
   CPU/Untabled.cpp CPU/Weights.cpp
   CPU/Methods/Copy.cpp CPU/Methods/Dot.cpp CPU/Methods/Halves.cpp
@@ -78,7 +81,8 @@ add_stage(Codegen
   Lower/Flatten.cpp Lower/Halves.cpp Lower/Instructions.cpp
   Lower/LinkRuntime.cpp Lower/LowerHost.cpp Lower/Merge.cpp Lower/OpenMP.cpp
   Lower/Pointers.cpp Lower/Pool.cpp Lower/Runtime.cpp Lower/Threads.cpp)
-add_stage(Driver Compiler.cpp Emit.cpp Header.cpp JIT.cpp Pipelines.cpp)
+add_stage(Driver Compiler.cpp Emit.cpp Header.cpp JIT.cpp Layouts.cpp
+  Pipelines.cpp)
 
 # lld changes LLVM's options, so it stays out of the libraries that other
 # compilers use.

@@ -40,7 +40,7 @@ set(RESIZE_EMBEDDED ${bitcode} ${objects} PARENT_SCOPE)
 
 # The models that the JIT loads share one pool and one emulator, which are part
 # of the compiler.
-add_library(ResizePool OBJECT pool.c limits.c)
+add_library(ResizePool OBJECT parallel.c pool.c limits.c)
 add_library(ResizeEmulator OBJECT ${emulator})
 target_compile_options(ResizeEmulator PRIVATE -O3 ${exact})
 target_compile_definitions(ResizeEmulator PRIVATE RESIZE_CLONE_LOOPS)

@@ -4,8 +4,10 @@
 #include "Tool.h"
 
 #include "lib/Link/Link.h"
+#include "resize/Driver/Layouts.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -37,6 +39,7 @@ private:
   LogicalResult review(Session &session, ArrayRef<ResizeSummary> all,
                        ArrayRef<ResizeSummary> kept) const;
   LogicalResult parsePlan(Session &session, PipelineOptions &options) const;
+  LogicalResult parseStrides(Session &session, ModuleOp module) const;
   std::optional<std::string> emitCode(Session &session, Compiler &compiler,
                                       ModuleOp module) const;
   LogicalResult compile(Session &session, const Model &model,
@@ -109,6 +112,11 @@ private:
       "plan", cl::CommaSeparated, cl::value_desc("choice=value,..."),
       cl::desc("Force the CPU's method, order, arithmetic or batch, or a "
                "GPU's schedule, spacing or lanes"),
+      cl::cat(getToolCategory())};
+
+  cl::list<std::string> rowStrides{
+      "row-stride", cl::value_desc("name[=axis,...]"),
+      cl::desc("Take the stride of an input's or output's rows as an argument"),
       cl::cat(getToolCategory())};
 
   cl::opt<std::string> name{
@@ -244,11 +252,32 @@ LogicalResult CompileCommand::parsePlan(Session &session,
   return success();
 }
 
+LogicalResult CompileCommand::parseStrides(Session &session,
+                                           ModuleOp module) const {
+  llvm::StringSet<> seen;
+  for (StringRef entry : rowStrides) {
+    auto [port, list] = entry.rsplit('=');
+    SmallVector<int64_t> axes;
+    bool isValid = seen.insert(port).second;
+    if (entry.contains('='))
+      for (StringRef axis : llvm::split(list, ','))
+        isValid &= llvm::to_integer(axis, axes.emplace_back(), 10);
+    if (!isValid)
+      return refuse(session, "--row-stride has " + quote(entry) +
+                                 "; it takes NAME or NAME=AXIS,..., once for "
+                                 "each input or output");
+    if (failed(addStrides(module, port, axes)))
+      return failure();
+  }
+  return success();
+}
+
 LogicalResult CompileCommand::compile(Session &session, const Model &model,
                                       ModuleOp module) const {
   CompileOptions options = {{target, {cpu, vectorBits}, {}, threads, gpuArch},
                             getPrefix()};
-  if (failed(parsePlan(session, options)))
+  if (failed(parsePlan(session, options)) ||
+      failed(parseStrides(session, module)))
     return failure();
   SmallString<128> header(output.getValue());
   path::replace_extension(header, "h");
@@ -286,6 +315,9 @@ LogicalResult CompileCommand::run(Session &session, Model &model) const {
     return refuse(session, "--emit=onnx writes the whole model; drop --node");
   if (!plan.empty() && (writesONNX || output.empty()))
     return refuse(session, "--plan is for compiled code, and none is written");
+  if (!rowStrides.empty() && (writesONNX || output.empty()))
+    return refuse(session,
+                  "--row-stride is for compiled code, and none is written");
   if (writesONNX || (output.empty() && node.empty())) {
     std::optional<std::vector<ResizeSummary>> summaries =
         writesONNX ? model.foldInPlace() : model.report();

@@ -129,6 +129,11 @@ Expr View::getPosition(ArrayRef<Expr> index) const {
   return position;
 }
 
+Expr Array::getPosition(ArrayRef<Expr> index, ArrayRef<Expr> shape) const {
+  return isDense() ? linearize(index, shape)
+                   : View{first, Exprs(shape), strides}.getPosition(index);
+}
+
 Value resize::flattenMemRef(Emitter &e, Value memref, Expr size) {
   return e.create<memref::ReinterpretCastOp>(
       getFlatType(e, *getScalar(memref.getType())), memref, e.getIndexAttr(0),

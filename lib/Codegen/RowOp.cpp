@@ -65,6 +65,17 @@ void RowOp::write(const Buffer &first, ArrayRef<Expr> strides, Expr value) {
   results.push_back(e.materialize(value.to(type).to(getStoredType(type))));
 }
 
+void RowOp::writeInterleaved(const Buffer &first, ArrayRef<Expr> values) {
+  Scalar type = first.getType();
+  Value view = first.getView({extents[0], values.size()}, {values.size(), 1});
+  for (auto [i, value] : llvm::enumerate(values)) {
+    outputs.push_back(
+        {view, AffineMap::get(1, 0, {getDim(0), getFixed(i)}, e.getContext())});
+    body->addArgument(e.getType(getStoredType(type)), e.getLoc());
+    results.push_back(e.materialize(value.to(type).to(getStoredType(type))));
+  }
+}
+
 void RowOp::accumulate(const Buffer &first, ArrayRef<Expr> strides,
                        Expr initial, function_ref<Expr(Expr)> step) {
   Expr partial(e, addOutput(first, strides), first.getType());

@@ -31,8 +31,8 @@ RowProgram::RowProgram(Emitter &e, linalg::GenericOp generic, ExtractOp fused,
   for (ExtractOp read : getReads(generic)) {
     if (read == fused)
       continue;
-    Buffer buffer = lookup(read.getTensor());
-    reads[read] = {buffer, Exprs(Tensor(e, read.getTensor()).getShape())};
+    Array array = lookup(read.getTensor());
+    reads[read] = {array, Exprs(Tensor(e, read.getTensor()).getShape())};
   }
 }
 
@@ -63,6 +63,35 @@ findMovingReads(linalg::GenericOp generic, ArrayRef<unsigned> dims) {
   return moving;
 }
 
+std::optional<Exprs>
+RowProgram::getSteps(ExtractOp op, ArrayRef<Subscript> subscripts) const {
+  const Read &read = reads.at(op);
+  Exprs steps(generic.getNumLoops(), 0);
+  for (auto [subscript, stride] :
+       llvm::zip_equal(subscripts, read.array.getStrides(read.shape))) {
+    if (subscript.kind == Subscript::Other)
+      return std::nullopt;
+    if (subscript.kind == Subscript::Linear)
+      steps[subscript.dim] = steps[subscript.dim] + stride * subscript.step;
+  }
+  return steps;
+}
+
+std::optional<std::pair<Exprs, Scalar>> RowProgram::getSharedStrides() const {
+  std::optional<SmallVector<ExtractOp>> moving = findMovingReads(
+      generic, getRowDims(Tensor(e, generic.getResult(0)).getShape(), 0));
+  std::optional<std::pair<Exprs, Scalar>> shared;
+  for (ExtractOp op : moving.value_or(SmallVector<ExtractOp>())) {
+    std::optional<Exprs> steps = getSteps(op, getSubscripts(e, generic, op));
+    if (!steps || (shared && !isSameShape(*steps, shared->first)))
+      return std::nullopt;
+    Scalar type = reads.at(op).array.first.getType();
+    if (!shared || sizeOf(type) > sizeOf(shared->second))
+      shared = {*steps, type};
+  }
+  return shared;
+}
+
 bool RowProgram::flatten(ArrayRef<unsigned> dims, Storage *storage) {
   std::optional<SmallVector<ExtractOp>> moving = findMovingReads(generic, dims);
   if (!moving)
@@ -74,19 +103,16 @@ bool RowProgram::flatten(ArrayRef<unsigned> dims, Storage *storage) {
     if (op == fused)
       continue;
     SmallVector<Subscript> subscripts = getSubscripts(e, generic, op);
-    Exprs strides(extents.size(), 0);
-    bool isSameForAllRows = op->getParentOp() == generic;
-    for (auto [subscript, stride] :
-         llvm::zip_equal(subscripts, getStrides(reads[op].shape))) {
-      if (subscript.kind == Subscript::Other)
-        return false;
-      bool isLinear = subscript.kind == Subscript::Linear;
-      if (isLinear)
-        strides[subscript.dim] =
-            strides[subscript.dim] + stride * subscript.step;
-      isSameForAllRows &= !isLinear || llvm::is_contained(dims, subscript.dim);
-    }
-    if (std::optional<Expr> stride = getRowStride(strides, extents, dims))
+    std::optional<Exprs> steps = getSteps(op, subscripts);
+    if (!steps)
+      return false;
+    bool isSameForAllRows =
+        op->getParentOp() == generic &&
+        llvm::all_of(subscripts, [&](const Subscript &subscript) {
+          return subscript.kind != Subscript::Linear ||
+                 llvm::is_contained(dims, subscript.dim);
+        });
+    if (std::optional<Expr> stride = getRowStride(*steps, extents, dims))
       planned[op].stride = *stride;
     else if (isSameForAllRows && storage)
       rows.emplace_back(op, subscripts);
@@ -98,8 +124,8 @@ bool RowProgram::flatten(ArrayRef<unsigned> dims, Storage *storage) {
       llvm::map_to_vector<4>(dims, [&](unsigned dim) { return extents[dim]; });
   for (auto &[op, subscripts] : rows) {
     Read &read = planned[op];
-    read.buffer =
-        storage->tabulate(row, read.buffer.getType(), [&](ArrayRef<Expr> at) {
+    read.array = storage->tabulate(
+        row, read.array.first.getType(), [&](ArrayRef<Expr> at) {
           Exprs index;
           for (const Subscript &s : subscripts) {
             const unsigned *dim = llvm::find(dims, s.dim);
@@ -107,7 +133,8 @@ bool RowProgram::flatten(ArrayRef<unsigned> dims, Storage *storage) {
                                 ? s.offset
                                 : at[dim - dims.begin()] * s.step + s.offset);
           }
-          return read.buffer.load(linearize(index, read.shape));
+          return read.array.first.load(
+              read.array.getPosition(index, read.shape));
         });
     read.isRow = true;
   }
@@ -135,7 +162,7 @@ Expr RowProgram::copyBody(ArrayRef<Expr> index, FusedRead readFused,
       value = readFused(at);
     } else {
       const Read &read = reads.at(op);
-      value = load(read, linearize(at, read.shape));
+      value = load(read, read.array.getPosition(at, read.shape));
     }
     Value replacement = e.materialize(value);
     copy->getResult(0).replaceAllUsesWith(replacement);
@@ -148,7 +175,7 @@ Expr RowProgram::copyBody(ArrayRef<Expr> index, FusedRead readFused,
 
 Expr RowProgram::evaluate(ArrayRef<Expr> index, FusedRead readFused) const {
   return copyBody(index, readFused, [](const Read &read, Expr position) {
-    return read.buffer.load(position);
+    return read.array.first.load(position);
   });
 }
 
@@ -156,20 +183,20 @@ Expr RowProgram::evaluate(RowOp &op, ArrayRef<Expr> index, Expr offset,
                           FusedRead readFused) const {
   return copyBody(index, readFused, [&](const Read &read, Expr position) {
     if (!read.isRow)
-      return op.read(read.buffer + (position + offset * read.stride),
+      return op.read(read.array.first + (position + offset * read.stride),
                      read.stride);
     Tensor result(e, generic.getResult(0));
     Expr start = 0;
     for (unsigned dim : rowDims)
       start = start * result.dim(dim) + index[dim];
-    return op.read(read.buffer + (start + offset), {1});
+    return op.read(read.array.first + (start + offset), {1});
   });
 }
 
 bool RowProgram::readsBytes() const {
   return llvm::all_of(llvm::make_second_range(reads), [](const Read &read) {
     return read.stride.is(0) ||
-           (read.buffer.getType() == Scalar::I8 && read.stride.is(1));
+           (read.array.first.getType() == Scalar::I8 && read.stride.is(1));
   });
 }
 
@@ -198,5 +225,5 @@ Buffer RowProgram::getMemory(Value value) const {
   Exprs origin;
   for (const Subscript &subscript : getSubscripts(e, generic, op))
     origin.push_back(subscript.offset);
-  return read->second.buffer + linearize(origin, read->second.shape);
+  return read->second.array.at(origin, read->second.shape);
 }

@@ -1,6 +1,7 @@
 //===- Scheduler.cpp - From tensors to memrefs ----------------------------===//
 
 #include "resize/Codegen/Scheduler.h"
+#include "resize/Codegen/Strides.h"
 #include "resize/Support/Stack.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -15,13 +16,6 @@ static bool isTensor(Type type) { return isa<TensorType>(type); }
 void Scheduler::fail(Operation *op, const Twine &message) {
   if (!std::exchange(failed, true))
     emitError(op->getLoc(), message);
-}
-
-Value Scheduler::getStorage(Value tensor) {
-  while (isa_and_nonnull<tensor::CastOp, tensor::ReshapeOp>(
-      tensor.getDefiningOp()))
-    tensor = tensor.getDefiningOp()->getOperand(0);
-  return tensor;
 }
 
 /// The same elements in one dimension, with a byte for each bool.
@@ -53,7 +47,8 @@ Buffer Scheduler::onHost(Value value, Buffer target) {
   value = getStorage(value);
   if (Buffer known = buffers.lookup(value))
     return known;
-  if (auto input = inputs.find(value); input != inputs.end()) {
+  bool isStrided = stridedInputs.contains(value);
+  if (auto input = inputs.find(value); input != inputs.end() && !isStrided) {
     hostInputs.push_back(input->second.first);
     return buffers[value] = input->second.second;
   }
@@ -68,6 +63,8 @@ Buffer Scheduler::onHost(Value value, Buffer target) {
   if (auto list = dyn_cast<tensor::FromElementsOp>(op))
     for (auto [i, element] : llvm::enumerate(list.getElements()))
       target.store(i, e.wrap(element));
+  else if (isStrided)
+    computeOnHost(createCopy(e, value), target);
   else if (isa<ResampleOp>(op) || getIndexFunction(value))
     computeOnHost(op, target);
   else if (!isa<tensor::EmptyOp>(op))
@@ -77,6 +74,16 @@ Buffer Scheduler::onHost(Value value, Buffer target) {
   return buffers[value] = target;
 }
 
+Array Scheduler::locate(Value tensor) {
+  auto input = stridedInputs.find(getStorage(tensor));
+  if (input != stridedInputs.end())
+    if (std::optional<Exprs> strides = reshapeStrides(
+            input->second.strides, Tensor(e, input->first).getShape(),
+            Tensor(e, tensor).getShape()))
+      return {input->second.first, *strides};
+  return onHost(tensor);
+}
+
 void Scheduler::inBranch(function_ref<void()> build) {
   size_t known = buffers.size();
   build();
@@ -84,21 +91,44 @@ void Scheduler::inBranch(function_ref<void()> build) {
     buffers.pop_back();
 }
 
-void Scheduler::writeOutputs(ArrayRef<Value> tensors,
-                             ArrayRef<Buffer> targets) {
+/// What else reads the tensor needs it dense.
+void Scheduler::writeStrided(Value tensor, const Array &target) {
+  Operation *op = tensor.getDefiningOp();
+  bool isComputedHere = (isa<ResampleOp>(op) || getIndexFunction(tensor)) &&
+                        tensor.hasOneUse() && !isOnHost(tensor);
+  computeOnHost(isComputedHere ? op : createCopy(e, tensor), target);
+}
+
+void Scheduler::writeOutputs(ArrayRef<Value> tensors, ArrayRef<Array> targets) {
   for (auto [tensor, target] : llvm::zip_equal(tensors, targets)) {
-    Buffer stored = onHost(tensor, target);
-    if (stored.getMemRef() == target.getMemRef())
+    if (!target.isDense()) {
+      writeStrided(tensor, target);
+      continue;
+    }
+    Buffer stored = onHost(tensor, target.first);
+    if (stored.getMemRef() == target.first.getMemRef())
       continue;
     Expr size = Tensor(e, tensor).size();
     e.create<memref::CopyOp>(stored.slice(size).getMemRef(),
-                             target.slice(size).getMemRef());
+                             target.first.slice(size).getMemRef());
   }
 }
 
-Value Scheduler::addArgument(ArrayRef<int64_t> shape, Scalar type) {
+Value Scheduler::addArgument(ArrayRef<int64_t> shape, Scalar type,
+                             DenseI64ArrayAttr strided) {
+  stridedAxes.push_back(strided);
+  auto dense = MemRefType::get(shape, e.getType(getStoredType(type)));
   return function.front().addArgument(
-      MemRefType::get(shape, e.getType(getStoredType(type))), e.getLoc());
+      strided ? getStridedType(dense, strided) : dense, e.getLoc());
+}
+
+Array Scheduler::bindMemory(Value argument, Scalar type, ArrayRef<Expr> shape,
+                            DenseI64ArrayAttr strided) {
+  if (!strided)
+    return Buffer(e, flattenMemRef(e, argument, product(shape)), type);
+  if (!takesStrides())
+    fail(function, "strides are for the CPU; on a GPU tensors must be dense");
+  return bindStridedMemRef(e, argument, type, shape, strided);
 }
 
 /// An input becomes a memref. A `tensor.empty` of its extents stands for it
@@ -109,12 +139,16 @@ void Scheduler::bindInputs() {
     auto type = cast<RankedTensorType>(tensor.getType());
     Scalar element = *getScalar(type);
     e.setLoc(tensor.getLoc());
-    Value argument = addArgument(type.getShape(), element);
+    auto strided =
+        function.getArgAttrOfType<DenseI64ArrayAttr>(number, stridedAttrName);
+    Value argument = addArgument(type.getShape(), element, strided);
     Exprs shape = e.wrapMixed(memref::getMixedSizes(e, e.getLoc(), argument));
     Value standIn = createEmpty(e, shape, element);
     tensor.replaceAllUsesWith(standIn);
-    inputs[standIn] = {
-        number, Buffer(e, flattenMemRef(e, argument, product(shape)), element)};
+    Array memory = bindMemory(argument, element, shape, strided);
+    inputs[standIn] = {number, memory.first};
+    if (strided)
+      stridedInputs[standIn] = memory;
   }
   function.front().eraseArguments(0, tensors.size());
 }
@@ -153,14 +187,17 @@ LogicalResult Scheduler::run() {
   Operation *terminator = body.getTerminator();
   e.moveTo(terminator);
   SmallVector<Value> results = terminator->getOperands();
-  SmallVector<Buffer> targets;
-  for (Value result : results) {
+  SmallVector<Array, 1> targets;
+  for (auto [number, result] : llvm::enumerate(results)) {
     Tensor tensor(e, result);
     if (entry == Entry::Run) {
-      Value argument = addArgument(
-          cast<ShapedType>(result.getType()).getShape(), tensor.getType());
-      targets.emplace_back(e, flattenMemRef(e, argument, tensor.size()),
-                           tensor.getType());
+      auto strided = function.getResultAttrOfType<DenseI64ArrayAttr>(
+          number, stridedAttrName);
+      Value argument =
+          addArgument(cast<ShapedType>(result.getType()).getShape(),
+                      tensor.getType(), strided);
+      targets.push_back(
+          bindMemory(argument, tensor.getType(), tensor.getShape(), strided));
       continue;
     }
     Buffer extents(e, addArgument(tensor.getRank(), I64), I64);
@@ -174,8 +211,11 @@ LogicalResult Scheduler::run() {
   SmallVector<Value> needed;
   for (auto [standIn, input] : inputs)
     needed.append({standIn, input.second.getMemRef()});
-  for (const Buffer &target : targets)
-    needed.push_back(target.getMemRef());
+  for (const Array &array :
+       llvm::concat<Array>(targets, llvm::make_second_range(stridedInputs))) {
+    needed.push_back(array.first.getMemRef());
+    needed.append(e.materialize(array.strides));
+  }
   auto keep = e.create<func::ReturnOp>(needed);
   eraseDeadOps(function);
   keep.erase();
@@ -198,6 +238,9 @@ LogicalResult Scheduler::run() {
   function->setAttr(entryAttrName, e.getUnitAttr());
   for (size_t i = 0; i < results.size(); ++i)
     function.setArgAttr(inputs.size() + i, outputAttrName, e.getUnitAttr());
+  for (auto [number, axes] : llvm::enumerate(stridedAxes))
+    if (axes)
+      function.setArgAttr(number, stridedAttrName, axes);
   return success(!failed);
 }
 

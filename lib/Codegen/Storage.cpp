@@ -4,9 +4,17 @@
 #include "resize/Codegen/RowOp.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace mlir::resize;
+
+Value Storage::getStorage(Value tensor) {
+  while (isa_and_nonnull<tensor::CastOp, tensor::ReshapeOp>(
+      tensor.getDefiningOp()))
+    tensor = tensor.getDefiningOp()->getOperand(0);
+  return tensor;
+}
 
 Expr Storage::summarize(Expr isWanted, Scalar type, Expr otherwise,
                         function_ref<Expr()> compute) {

@@ -32,6 +32,12 @@ static void createAssert(OpBuilder &b, CheckOp op) {
                              fillMessage(op.getMessage(), print));
 }
 
+/// Those of `resize-expand` and `resize-fuse`.
+static void removeMarks(Operation *op) {
+  for (StringRef name : {boundsAttrName, fusedAttrName, storedAttrName})
+    op->removeAttr(name);
+}
+
 namespace {
 /// The replacement of one op, built apart from the IR, so that it can be edited
 /// freely and dropped on failure, whatever the driver allows.
@@ -72,7 +78,7 @@ void Draft::commit(PatternRewriter &rewriter, ValueRange results) {
     createAssert(e, check);
     check.erase();
   });
-  block.walk([](scf::IfOp branch) { branch->removeAttr(boundsAttrName); });
+  block.walk(removeMarks);
   eraseDeadOps(*holder);
 
   IRMapping mapping;
@@ -235,9 +241,6 @@ void ConvertResizeToLinalgPass::runOnOperation() {
     if (signless || isImported(function))
       dropSignedness(function);
   eraseOwnDeadOps();
-  // Stored IR may have the marks of `resize-expand` and `resize-fuse`.
-  module.walk([](Operation *op) {
-    op->removeAttr(boundsAttrName);
-    op->removeAttr(fusedAttrName);
-  });
+  // Stored IR may have them too.
+  module.walk(removeMarks);
 }

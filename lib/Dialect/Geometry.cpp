@@ -80,12 +80,13 @@ public:
                   const ResizeParameters &parameters)
       : e(e), checker(checker), op(op), parameters(parameters) {}
 
-  SmallVector<AxisGeometry> build(ArrayRef<Expr> shape);
+  AxisGeometries build(ArrayRef<Expr> shape);
 
 private:
   bool listAxes();
   bool checkCounts();
   void applyScales();
+  void applyLibraryScales();
   void applySizes();
   void keepAspectRatio();
   void applyRoi();
@@ -105,7 +106,7 @@ private:
   Checker &checker;
   ResizeOp op;
   const ResizeParameters &parameters;
-  SmallVector<AxisGeometry> axes;
+  AxisGeometries axes;
   SmallVector<int64_t> listed;
   Expr hasSizes;
 };
@@ -171,7 +172,8 @@ void GeometryBuilder::applyScales() {
     AxisGeometry &axis = axes[index];
     Expr scale = hasSizes.is(false)
                      ? parameters.scales.at(Expr(i))
-                     : read(parameters.scales, i, Expr(1).to(F32));
+                     : read(parameters.scales, i,
+                            Expr(1).to(parameters.scales.getType()));
     std::string name = "scales[" + std::to_string(i) + "]";
     if (!checker.require((scale > 0.0) & (scale < INFINITY),
                          name + " is {}; a scale must be finite and positive",
@@ -182,8 +184,46 @@ void GeometryBuilder::applyScales() {
                       name + " is {}; Upsample needs scales of at least 1, so "
                              "export the model at opset 11 or later",
                       scale);
-    axis.scale = recoverScale(e, scale, axis.input);
+    axis.scale = recoverScale(e, scale.to(F32), axis.input);
     axis.output = axis.input * axis.scale.numerator / axis.scale.denominator;
+    if (op.getLike() != Library::onnx)
+      axis.factor = min(scale.to(F64), double(lengthLimit));
+  }
+  if (op.getLike() != Library::onnx)
+    applyLibraryScales();
+}
+
+/// Each library rounds lengths in its own way, and at times then samples by
+/// their ratio instead of the scale.
+void GeometryBuilder::applyLibraryScales() {
+  bool isPyTorch = op.getLike() == Library::pytorch;
+  Expr changesAny = false;
+  Expr sides = int64(0);
+  for (int64_t index : listed) {
+    AxisGeometry &axis = axes[index];
+    Expr length = axis.input.to(F64) * axis.factor;
+    axis.output = int64(isPyTorch ? floor(length) : roundEven(length));
+    changesAny = changesAny | (axis.output != axis.input);
+    sides = sides + axis.output;
+  }
+  for (int64_t index : listed) {
+    AxisGeometry &axis = axes[index];
+    Expr usesScale = changesAny & (op.getLike() == Library::opencv);
+    if (isPyTorch && op.getMode() == Mode::nearest)
+      // Only its kernel for small pictures knows of these two ratios.
+      usesScale =
+          ((sides > 128) & (listed.size() == 2)) |
+          ((axis.output != axis.input) & (axis.output != 2 * axis.input));
+    else if (isPyTorch && op.getMode() != Mode::area)
+      usesScale = (axis.output != axis.input) |
+                  (op.getMode() == Mode::cubic && !op.getAntialias() &&
+                   !op.getType().getElementType().isInteger(8));
+    // A scale within a float32's rounding of 1 must not make the axis a copy.
+    usesScale = usesScale & (!hasSizes) &
+                (axis.scale.numerator != axis.scale.denominator);
+    axis.scale =
+        selectFraction(usesScale, axis.scale, {axis.output, axis.input});
+    axis.factor = select(usesScale, axis.factor, 0.0);
   }
 }
 
@@ -243,7 +283,7 @@ void GeometryBuilder::applyRoi() {
   }
 }
 
-SmallVector<AxisGeometry> GeometryBuilder::build(ArrayRef<Expr> shape) {
+AxisGeometries GeometryBuilder::build(ArrayRef<Expr> shape) {
   for (Expr extent : shape)
     axes.push_back({int64(extent), int64(extent), {int64(1), int64(1)}});
   if (!listAxes() || !checkCounts())
@@ -253,6 +293,11 @@ SmallVector<AxisGeometry> GeometryBuilder::build(ArrayRef<Expr> shape) {
                     "axis {} of the input has length {}; a length must be "
                     "below 2^31",
                     {index, axis.input});
+  if (op.getPremultiply())
+    checker.require(!axes.empty() &&
+                        !llvm::is_contained(listed, axes.size() - 1),
+                    "premultiply needs channels on the last axis, which can't "
+                    "be one of axes");
   if (checker.failed())
     return axes;
 
@@ -265,8 +310,12 @@ SmallVector<AxisGeometry> GeometryBuilder::build(ArrayRef<Expr> shape) {
   if (op.getCoordinates() == Coordinates::tf_crop_and_resize)
     applyRoi();
 
+  Expr anyGrows = false;
+  for (const AxisGeometry &axis : axes)
+    anyGrows = anyGrows | (axis.scale.numerator > axis.scale.denominator);
   for (int64_t index : listed) {
     AxisGeometry &axis = axes[index];
+    axis.anyGrows = anyGrows;
     axis.copied = (axis.scale.numerator == axis.scale.denominator) &
                   (axis.start == 0.0) & (axis.end == 1.0);
     if (axis.output.isSame(axis.input))
@@ -285,9 +334,9 @@ SmallVector<AxisGeometry> GeometryBuilder::build(ArrayRef<Expr> shape) {
   return axes;
 }
 
-SmallVector<AxisGeometry>
-resize::getGeometry(Emitter &e, Checker &checker, ResizeOp op,
-                    ArrayRef<Expr> shape, const ResizeParameters &parameters) {
+AxisGeometries resize::getGeometry(Emitter &e, Checker &checker, ResizeOp op,
+                                   ArrayRef<Expr> shape,
+                                   const ResizeParameters &parameters) {
   return GeometryBuilder(e, checker, op, parameters).build(shape);
 }
 

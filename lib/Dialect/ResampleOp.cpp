@@ -109,6 +109,11 @@ static LogicalResult verifyTypes(ResampleOp op) {
 }
 
 LogicalResult ResampleOp::verify() {
+  if (getMode() > Mode::cubic)
+    return emitOpError("has mode ")
+           << stringifyMode(getMode())
+           << "; its tables hold the filter, so it must be nearest, linear or "
+              "cubic";
   size_t count = getAxes().size();
   size_t weights = getMode() == Mode::nearest ? 0 : count;
   if (getFirsts().size() != count || getCopied().size() != count ||

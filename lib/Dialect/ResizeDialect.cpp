@@ -50,6 +50,7 @@ void ResizeDialect::initialize() {
   addInterfaces<ResizeInliner>();
   attachBufferization();
   attachTiling();
+  addBytecodeVersion();
 }
 
 static StringRef getString(ArrayAttr list, unsigned i) {
@@ -223,4 +224,35 @@ LogicalResult ResizeDialect::verifyOperationAttribute(Operation *op,
   if (attr.getName() == RowHints::attrName)
     return RowHints::verify(op, attr.getValue());
   return success();
+}
+
+static LogicalResult verifyPortAttribute(Operation *op, Type type,
+                                         NamedAttribute attr) {
+  if (attr.getName() != stridedAttrName)
+    return success();
+  auto axes = dyn_cast<DenseI64ArrayAttr>(attr.getValue());
+  auto shaped = dyn_cast<ShapedType>(type);
+  ArrayRef<int64_t> list = axes ? axes.asArrayRef() : ArrayRef<int64_t>();
+  if (shaped && shaped.hasRank() && !list.empty() && list.front() >= 0 &&
+      list.back() < shaped.getRank() &&
+      std::ranges::adjacent_find(list, std::greater_equal()) == list.end())
+    return success();
+  return op->emitOpError("has '")
+         << stridedAttrName << "' = " << attr.getValue() << " on " << type
+         << "; it must list axes of that, in increasing order";
+}
+
+LogicalResult ResizeDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                      unsigned number,
+                                                      NamedAttribute attr) {
+  return verifyPortAttribute(
+      op, cast<FunctionOpInterface>(op).getArgumentTypes()[number], attr);
+}
+
+LogicalResult ResizeDialect::verifyRegionResultAttribute(Operation *op,
+                                                         unsigned,
+                                                         unsigned number,
+                                                         NamedAttribute attr) {
+  return verifyPortAttribute(
+      op, cast<FunctionOpInterface>(op).getResultTypes()[number], attr);
 }

@@ -32,9 +32,8 @@ static LogicalResult verifyParameter(ResizeOp op, StringRef name, Value value,
          << llvm::join(llvm::map_range(allowed, nameOf), " or ");
 }
 
-SmallVector<AxisGeometry> resize::getGeometry(Emitter &e, Checker &checker,
-                                              ResizeOp op,
-                                              ArrayRef<Expr> shape) {
+AxisGeometries resize::getGeometry(Emitter &e, Checker &checker, ResizeOp op,
+                                   ArrayRef<Expr> shape) {
   auto parameter = [&](Value value, Scalar otherwise) -> Tensor {
     if (!value)
       return {};
@@ -56,7 +55,7 @@ struct KnownGeometry {
     if (!op.getInput().getType().hasRank())
       return;
     e.dryRun([&] {
-      SmallVector<AxisGeometry> axes =
+      AxisGeometries axes =
           getGeometry(e, checker, op, Tensor(e, op.getInput(), I8).getShape());
       if (checker.failed())
         return;
@@ -77,6 +76,44 @@ RankedTensorType resize::inferResultType(ResizeOp op) {
   return KnownGeometry(op).type;
 }
 
+/// The first attribute that says what `like` already does, or "".
+static StringRef findContradiction(ResizeOp op) {
+  bool hasChoices =
+      op.getLike() == Library::pytorch &&
+      (op.getMode() == Mode::linear || op.getMode() == Mode::cubic);
+  bool mayAlign =
+      hasChoices && !op.getAntialias() && !op.getFractionalCorners();
+  std::pair<StringRef, bool> given[] = {
+      {"coordinates",
+       op.getCoordinates() != Coordinates::half_pixel &&
+           !(mayAlign && op.getCoordinates() == Coordinates::align_corners)},
+      {"rounding", op.getRounding() != Rounding::round_prefer_floor},
+      {"policy", op.getPolicy() != Policy::stretch},
+      {"cubic_coeff_a", op.getCubicCoeffA().convertToFloat() != -0.75F},
+      {"antialias", op.getAntialias() && !hasChoices},
+      {"exclude_outside", op.getExcludeOutside()},
+      {"roi", bool(op.getRoi())}};
+  for (auto [name, isGiven] : given)
+    if (isGiven)
+      return name;
+  return "";
+}
+
+static LogicalResult verifyLibrary(ResizeOp op) {
+  if (op.getPremultiply() && (op.getMode() == Mode::nearest ||
+                              getScalar(op.getInput().getType()) != U8))
+    return emitError(op.getLoc(), "premultiply is for filters on uint8");
+  if (op.getLike() == Library::onnx)
+    return verifyParameter(op, "scales", op.getScales(), F32);
+  if (op.getLike() == Library::pytorch && op.getMode() == Mode::lanczos)
+    return emitError(op.getLoc(), "like 'pytorch' has no mode 'lanczos'");
+  if (StringRef name = findContradiction(op); !name.empty())
+    return emitError(op.getLoc(), "like '")
+           << stringifyLibrary(op.getLike()) << "' decides " << name
+           << " for mode '" << stringifyMode(op.getMode()) << "'; leave it out";
+  return verifyParameter(op, "scales", op.getScales(), {F32, F64});
+}
+
 LogicalResult ResizeOp::verify() {
   Type element = getInput().getType().getElementType();
   if (element != getType().getElementType())
@@ -91,7 +128,7 @@ LogicalResult ResizeOp::verify() {
     return mlir::emitError(getLoc(), "cubic_coeff_a is ")
            << getCubicCoeffA().convertToFloat() << "; it must be finite";
   if (failed(verifyParameter(*this, "roi", getRoi(), {F16, BF16, F32, F64})) ||
-      failed(verifyParameter(*this, "scales", getScales(), F32)) ||
+      failed(verifyLibrary(*this)) ||
       failed(verifyParameter(*this, "sizes", getSizes(), I64)))
     return failure();
 

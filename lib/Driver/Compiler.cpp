@@ -37,10 +37,14 @@ static Port getPort(Type type, DictionaryAttr attrs,
       port.shape.push_back(ShapedType::isDynamic(extent)
                                ? Dimension(getSymbol(axis).str())
                                : Dimension(extent));
+  if (auto axes =
+          attrs ? attrs.getAs<DenseI64ArrayAttr>(stridedAttrName) : nullptr)
+    llvm::append_range(port.strided, axes.asArrayRef());
   return port;
 }
 
-static Signature readSignature(func::FuncOp main) {
+Signature resize::readSignature(ModuleOp module) {
+  auto main = module.lookupSymbol<func::FuncOp>("main");
   Signature signature;
   for (auto [i, type] : llvm::enumerate(main.getArgumentTypes()))
     signature.inputs.push_back(
@@ -70,9 +74,8 @@ static LogicalResult runUntil(std::stop_token stop, PassManager &manager,
 }
 
 LogicalResult Compiler::lowerTo(Stage stage) {
-  auto main = module.lookupSymbol<func::FuncOp>("main");
-  signature = readSignature(main);
-  main.setName(options.name);
+  signature = readSignature(module);
+  module.lookupSymbol<func::FuncOp>("main").setName(options.name);
 
   if (options.target == Target::CUDA ||
       (options.target != Target::CPU && !options.processor.cpu.empty())) {

@@ -53,9 +53,9 @@ static void packArguments(llvm::Function *inner) {
   inner->setLinkage(llvm::Function::InternalLinkage);
   b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", outer));
   SmallVector<llvm::Value *> arguments;
-  for (unsigned i = 0; i < inner->arg_size(); ++i)
+  for (auto [i, type] : llvm::enumerate(inner->getFunctionType()->params()))
     arguments.push_back(b.CreateLoad(
-        b.getPtrTy(), b.CreateConstGEP1_32(b.getPtrTy(), outer->getArg(0), i)));
+        type, b.CreateConstGEP1_32(b.getPtrTy(), outer->getArg(0), i)));
   b.CreateRet(b.CreateCall(inner, arguments));
 }
 
@@ -69,8 +69,10 @@ std::optional<std::string> Compiler::emitCode(Convention convention,
   std::unique_ptr<llvm::TargetMachine> machine =
       createTargetMachine(triple.str(), triple.isX86() ? "x86-64" : "generic");
   if (convention == Convention::PackedInArray)
-    for (StringRef suffix : {"_run", "_shapes"})
-      packArguments(code->getFunction(options.name + suffix.str()));
+    for (StringRef suffix : {"_run", "_run_on", "_shapes"})
+      if (llvm::Function *entry =
+              code->getFunction(options.name + suffix.str()))
+        packArguments(entry);
   StopGate gate(stop, *code);
   if (stop.stop_possible())
     context.setOptPassGate(gate);

@@ -52,6 +52,27 @@ struct OwnSymbols : orc::DefinitionGenerator {
 
 int LoadedModel::countThreads() { return resize_update_pool(); }
 
+int32_t LoadedModel::runAlone(ArrayRef<void *> arguments) const {
+  ResizePool none = {.parallelFor = nullptr, .context = nullptr, .threads = 1};
+  SmallVector<void *, 16> all = {&none};
+  llvm::append_range(all, arguments);
+  return runOn ? runOn(all.data()) : run(all.data() + 1);
+}
+
+void LoadedModel::share(size_t count, int threads,
+                        function_ref<void(size_t)> task) {
+  // The tasks may differ in length, so each thread takes the next that is left.
+  std::atomic<size_t> next = 0;
+  auto work = [&] {
+    for (size_t i = next++; i < count; i = next++)
+      task(i);
+  };
+  resize_parallel_for(
+      nullptr,
+      [](void *data, size_t) { (*static_cast<decltype(work) *>(data))(); },
+      &work, std::min<int64_t>(count, threads));
+}
+
 // As `dlclose` does, this runs the exit handlers that the code has registered.
 LoadedModel::~LoadedModel() { abi::__cxa_finalize(this); }
 
@@ -83,5 +104,8 @@ llvm::Expected<std::unique_ptr<LoadedModel>> LoadedModel::load(StringRef object,
       return address.takeError();
     *function = address->toPtr<Function>();
   }
+  if (auto hook = llvm::expectedToOptional(
+          model->jit->lookup((name + "_run_on").str())))
+    model->runOn = hook->toPtr<Function>();
   return model;
 }

@@ -42,7 +42,7 @@ static Tensor resample(Emitter &e, ResizeOp op, const Tensor &input,
   Value init = createEmpty(e, shape, input.getType());
   auto result = e.create<ResampleOp>(
       init.getType(), input.getValue(), firsts, weights, copied, init,
-      op.getMode(), numbers,
+      getResampleMode(op.getMode()), numbers,
       isUnsigned(input.getType()) && input.getType() != Bool);
   return {e, result.getResult(), input.getType(), shape};
 }
@@ -111,9 +111,8 @@ Tensor resize::expandResize(Emitter &e, Checker &checker, ResizeOp op,
                             ArrayRef<Tensor> operands) {
   const Tensor &input = operands[0];
   Scalar type = input.getType();
-  SmallVector<AxisGeometry> axes =
-      getGeometry(e, checker, op, input.getShape(),
-                  {operands[1], operands[2], operands[3]});
+  AxisGeometries axes = getGeometry(e, checker, op, input.getShape(),
+                                    {operands[1], operands[2], operands[3]});
   if (checker.failed())
     return {};
   Exprs shape = getOutputShape(axes);
@@ -125,8 +124,15 @@ Tensor resize::expandResize(Emitter &e, Checker &checker, ResizeOp op,
   if (product(shape).is(0))
     return {e, createEmpty(e, shape, type), type, shape};
 
-  Tensor result = isComplex(type) ? resampleComplex(e, op, input, axes, shape)
-                                  : resample(e, op, input, axes, shape);
+  Tensor result;
+  if (isComplex(type))
+    result = resampleComplex(e, op, input, axes, shape);
+  else if (op.getPremultiply())
+    result = divideByAlpha(
+        e, resample(e, op, multiplyByAlpha(e, input, copies), axes, shape),
+        copies);
+  else
+    result = resample(e, op, input, axes, shape);
   // A copy must keep the bits that filtering in float64 would lose.
   if (op.getMode() != Mode::nearest && isInteger(type) && sizeOf(type) == 8 &&
       !copies.is(false))

@@ -248,6 +248,18 @@ void Fuser::fuse(GenericOp generic) {
     claim(generic, read, /*trustGuards=*/false);
 }
 
+/// Whether `axis` is a few channels, and only the call tells if it is copied.
+/// Reordered in the kernel, they would be its rows.
+static bool mayResampleChannels(Emitter &e, ResampleOp op, int64_t axis) {
+  size_t i = llvm::find(op.getAxes(), axis) - op.getAxes().begin();
+  return i < op.getAxes().size() && !e.wrap(op.getCopied()[i]).isConstant() &&
+         (Tensor(e, op.getInput()).dim(axis) <= 4).is(true);
+}
+
+static bool isCopy(GenericOp generic) {
+  return generic.getBody()->back().getOperand(0).getDefiningOp<ExtractOp>();
+}
+
 /// If the input is read transposed, or with an untouched axis reversed, does
 /// that to the result instead.
 void Fuser::runInMemoryOrder(ResampleOp op) {
@@ -272,6 +284,12 @@ void Fuser::runInMemoryOrder(ResampleOp op) {
     reversed[subscript.dim] =
         subscript.step < 0 && !llvm::is_contained(op.getAxes(), subscript.dim);
   }
+  bool isReordered =
+      !llvm::is_sorted(order) || (!order.empty() && subscripts.back().step < 0);
+  if (isReordered && isCopy(prologue) &&
+      (mayResampleChannels(e, op, order.back()) ||
+       mayResampleChannels(e, op, input.getRank() - 1)))
+    return prologue->setAttr(storedAttrName, e.getUnitAttr());
   if (llvm::is_sorted(order) && !llvm::is_contained(reversed, true))
     return;
   for (int64_t axis : llvm::reverse(llvm::seq(input.getRank())))

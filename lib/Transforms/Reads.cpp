@@ -94,7 +94,7 @@ GenericOp resize::getPrologue(Value value) {
   if (!generic || getFusedRead(generic) ||
       generic.walk([](scf::ForOp) { return WalkResult::interrupt(); })
           .wasInterrupted() ||
-      generic->hasAttr(resampleAttrName))
+      generic->hasAttr(resampleAttrName) || generic->hasAttr(storedAttrName))
     return nullptr;
   return generic;
 }

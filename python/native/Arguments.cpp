@@ -13,6 +13,9 @@ using namespace mlir::resize;
 static constexpr StringLiteral inputRole = "input";
 static constexpr StringLiteral outRole = "the out buffer for";
 
+/// A smaller array is quicker to copy than its layout ever is to compile for.
+static constexpr int64_t smallestView = 4096;
+
 Argument::~Argument() {
   // The last reference may run a finalizer.
   for (nb::object *object : {&capsule, &original, &value})
@@ -144,7 +147,7 @@ static bool holds(nb::handle test, nb::handle value) {
   return test && nb::bool_(callPython([&] { return test(value); }));
 }
 
-void Slot::takeInput(Argument &argument, nb::handle value,
+void Slot::takeInput(Argument &argument, nb::handle value, bool mayView,
                      nb::handle isTensor) const {
   if (PyArray_Check(value.ptr()))
     takeArray(argument, inputRole, nb::borrow(value));
@@ -160,16 +163,25 @@ void Slot::takeInput(Argument &argument, nb::handle value,
                    }))
     refuse(inputRole, " has shape " + format(argument.shape) +
                           "; the model needs " + formatShape(port.shape));
-  if (!argument.isOnGPU() && !PyArray_ISCARRAY_RO(asArray(argument.value))) {
-    argument.original = argument.value;
-    argument.value = own(
-        [&] {
-          return PyArray_FromArray(asArray(argument.original),
-                                   asType(type.inc_ref()), NPY_ARRAY_IN_ARRAY);
-        },
-        inputRole, " can't be copied");
-    argument.data = PyArray_BYTES(asArray(argument.value));
-  }
+  PyArrayObject *array = asArray(argument.value);
+  if (argument.isOnGPU() || PyArray_ISCARRAY_RO(array))
+    return;
+  argument.original = argument.value;
+  if (mayView && argument.bytes >= smallestView && PyArray_ISBEHAVED_RO(array))
+    if (std::optional<ArrayView> view = ArrayView::get(
+            argument.shape, {PyArray_STRIDES(array), argument.shape.size()},
+            PyArray_ITEMSIZE(array))) {
+      argument.data += view->offset;
+      argument.view = std::make_shared<ArrayView>(std::move(*view));
+      return;
+    }
+  argument.value = own(
+      [&] {
+        return PyArray_FromArray(array, asType(type.inc_ref()),
+                                 NPY_ARRAY_IN_ARRAY);
+      },
+      inputRole, " can't be copied");
+  argument.data = PyArray_BYTES(asArray(argument.value));
 }
 
 void Slot::takeOutput(Argument &argument, nb::handle value,

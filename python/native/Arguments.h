@@ -3,6 +3,8 @@
 #ifndef RESIZE_PYTHON_NATIVE_ARGUMENTS_H
 #define RESIZE_PYTHON_NATIVE_ARGUMENTS_H
 
+#include "Views.h"
+
 #include "resize/Driver/Compiler.h"
 
 #include <nanobind/nanobind.h>
@@ -17,7 +19,7 @@ struct PythonError : std::runtime_error {
       : std::runtime_error(toUTF8(message.str())) {}
 };
 
-/// Dense memory of a port's type: a NumPy array's, or a GPU tensor's.
+/// Memory of a port's type: a NumPy array's, or a GPU tensor's.
 struct Argument {
   Argument() = default;
   Argument(const Argument &) = default;
@@ -25,8 +27,10 @@ struct Argument {
 
   /// The array or the tensor.
   nb::object value;
-  /// The array that `value` is a dense copy of, if any.
+  /// The array that the caller gave, unless that is dense. Then `value` is a
+  /// dense copy, or there is a `view`.
   nb::object original;
+  std::shared_ptr<ArrayView> view;
   /// DLPack's claim on a tensor. Nothing consumes it, so dropping it releases
   /// the tensor.
   nb::object capsule;
@@ -49,8 +53,8 @@ public:
 
   const auto &getFixedShape() const { return fixedShape; }
 
-  /// Copies an array that isn't dense.
-  void takeInput(Argument &argument, nb::handle value,
+  /// Copies an array that isn't dense, unless it `mayView` that.
+  void takeInput(Argument &argument, nb::handle value, bool mayView,
                  nb::handle isTensor = {}) const;
   void takeOutput(Argument &argument, nb::handle value, ArrayRef<int64_t> shape,
                   ArrayRef<Argument> others, nb::handle isTensor = {}) const;

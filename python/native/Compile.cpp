@@ -1,53 +1,10 @@
 //===- Compile.cpp - Reading, folding and compiling, for Python -----------===//
 
 #include "Compile.h"
-#include "GIL.h"
-#include "Jobs.h"
-
-#include "mlir/Parser/Parser.h"
-#include "llvm/ADT/StringExtras.h"
+#include "Attempt.h"
 
 using namespace mlir;
 using namespace mlir::resize;
-
-namespace {
-/// What the steps of one call work on.
-struct Work : Session {
-  std::optional<Model> model;
-  std::stop_token stop;
-};
-} // namespace
-
-/// Runs `step` as a job, so it must capture by value. Its diagnostics become
-/// warnings, and an exception if it gives no result. Given the last pointer to
-/// `work`, the job also frees that, which takes a while for a large model.
-template <typename Step>
-static auto attempt(std::shared_ptr<Work> work, Step step,
-                    nb::handle borrowed = {}) {
-  struct Outcome {
-    std::invoke_result_t<Step, Work &> result;
-    std::vector<std::string> errors, warnings;
-  };
-  auto outcome = std::make_shared<Outcome>();
-  runJob(
-      [work = std::move(work), step = std::move(step),
-       outcome](std::stop_token stop) {
-        work->stop = std::move(stop);
-        outcome->result = step(*work);
-        outcome->errors = work->errors;
-        outcome->warnings = std::exchange(work->warnings, {});
-      },
-      borrowed);
-  for (const std::string &warning : outcome->warnings)
-    if (callPython([&] {
-          return PyErr_WarnEx(PyExc_UserWarning, warning.c_str(),
-                              /*stack_level=*/2);
-        }) < 0)
-      throw nb::python_error();
-  if (!outcome->result)
-    throw PythonError(llvm::join(outcome->errors, "\n"));
-  return std::move(*outcome->result);
-}
 
 static std::shared_ptr<Work> read(Source &source) {
   auto step = [data = StringRef(source.data.c_str(), source.data.size()),
@@ -112,37 +69,20 @@ std::string Source::report() {
   });
 }
 
-static std::optional<std::pair<Signature, std::unique_ptr<LoadedModel>>>
-load(Work &work, StringRef ir, const CompileOptions &options) {
-  auto module = parseSourceString<ModuleOp>(ir, &work.context);
-  if (!module)
-    return std::nullopt;
-  Compiler compiler(*module, options, work.stop);
-  if (failed(compiler.lowerTo(Stage::LLVM)))
-    return std::nullopt;
-  auto object = compiler.emitObject(Convention::PackedInArray);
-  if (!object)
-    return std::nullopt;
-  auto loaded = LoadedModel::load(*object, options.name);
-  if (loaded)
-    return std::pair(compiler.getSignature(), std::move(*loaded));
-  work.errors.push_back(toString(loaded.takeError()));
-  return std::nullopt;
-}
-
 std::unique_ptr<Executable>
 resize::compileIR(std::string ir, std::vector<std::string> constants,
-                  Target target, std::string cpu, int threads, int vectorBits) {
+                  Target target, std::string cpu, int threads, int vectorBits,
+                  bool waits) {
   CompileOptions options = {{target, {cpu, vectorBits}, {}, threads}};
   options.linksPool = false;
   if (threads == 0)
     options.threads = LoadedModel::countThreads();
   if (cpu == "aarch64")
     throw PythonError("code for aarch64 can't run here; use resize-compile");
-  auto [signature, model] = attempt(std::make_shared<Work>(),
-                                    [ir = std::move(ir), options](Work &work) {
-                                      return load(work, ir, options);
-                                    });
-  return std::make_unique<Executable>(std::move(signature), std::move(model),
+  Kernels kernels(std::move(ir), std::move(options));
+  Signature signature = waits && target == Target::CPU
+                            ? kernels.readSignature()
+                            : kernels.get({})->signature;
+  return std::make_unique<Executable>(std::move(signature), std::move(kernels),
                                       std::move(constants));
 }

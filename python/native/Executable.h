@@ -4,19 +4,20 @@
 #define RESIZE_PYTHON_NATIVE_EXECUTABLE_H
 
 #include "Arguments.h"
-
-#include "resize/Driver/JIT.h"
+#include "Kernels.h"
 
 namespace mlir::resize {
 
 class Executable {
 public:
-  Executable(Signature signature, std::unique_ptr<LoadedModel> model,
+  Executable(Signature signature, Kernels kernels,
              std::vector<std::string> constants);
   ~Executable();
 
   /// Checks the arguments, and runs on host memory. This is the hot path.
   nb::list run(nb::handle feeds, nb::handle out) const;
+  /// Does that for each pair of them, one to a thread.
+  void runEach(const nb::list &feeds, const nb::list &outs) const;
 
   /// Raises unless `feeds` has the name of each input and no other, and `out`
   /// is None or has an item for each output.
@@ -29,11 +30,13 @@ public:
   const std::vector<Slot> inputs, outputs;
 
 private:
-  void checkNames(nb::handle feeds) const;
-  void call(LoadedModel::Function function,
-            SmallVectorImpl<void *> &arguments) const;
+  struct Call;
 
-  std::unique_ptr<LoadedModel> model;
+  void prepare(Call &call, nb::handle feeds, nb::handle out) const;
+  void addInputs(Call &call, nb::handle feeds) const;
+  void checkNames(nb::handle feeds) const;
+
+  mutable std::optional<Kernels> kernels;
   /// The initializers that the model also lists as inputs.
   std::vector<std::string> constants;
   std::vector<nb::object> names;

@@ -108,6 +108,7 @@ NB_MODULE(_native, m) {
   nb::class_<Executable>(m, "Executable")
       .def("run", &Executable::run, nb::arg("feeds").none(),
            nb::arg("out").none())
+      .def("run_each", &Executable::runEach)
       .def("check_call", &Executable::checkCall, nb::arg("feeds").none(),
            nb::arg("out").none())
       .def(
@@ -115,7 +116,8 @@ NB_MODULE(_native, m) {
           [](const Executable &self, size_t i, nb::handle value,
              nb::handle isTensor) {
             Argument input;
-            self.inputs.at(i).takeInput(input, value, isTensor);
+            self.inputs.at(i).takeInput(input, value, /*mayView=*/false,
+                                        isTensor);
             return input;
           },
           nb::arg(), nb::arg().none(), nb::arg())

@@ -1,7 +1,8 @@
 """An MLIR compiler for ONNX Resize.
 
 `compile` turns a model into native code, and `fold` gives a model's Resize nodes
-constant sizes for another back end. `resize` needs no model, only an array.
+constant sizes for another back end. `resize` needs no model, only an array, and
+`Preprocess` makes a network's input of pictures.
 """
 
 import importlib
@@ -11,6 +12,7 @@ from . import _native
 from ._compiled import CompiledModel, Port, compile
 from ._models import fold, report, to_mlir
 from ._native import Error
+from ._preprocess import Preprocess
 from ._resize import resize
 
 __version__: str = _native.version
@@ -18,6 +20,7 @@ __all__ = [
     "CompiledModel",
     "Error",
     "Port",
+    "Preprocess",
     "backend",
     "compile",
     "fold",

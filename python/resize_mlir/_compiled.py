@@ -62,7 +62,10 @@ class CompiledModel:
     the machine that it arrives on.
     """
 
-    def __init__(self, recipe: Recipe, files: Sequence[bytes] = ()) -> None:
+    def __init__(
+        self, recipe: Recipe, files: Sequence[bytes] = (), waits: bool = False
+    ) -> None:
+        """If it `waits`, it compiles only once a call shows how the inputs lie."""
         self._recipe = recipe
         self._files = files  # what the model was read from
         self._executable = _native.compile(
@@ -72,6 +75,7 @@ class CompiledModel:
             recipe.cpu,
             recipe.threads or 0,
             recipe.vector_bits,
+            waits,
         )
         self._run = self._executable.run
         if recipe.target == "cuda":
@@ -86,10 +90,20 @@ class CompiledModel:
         type and shape, be C-contiguous and writable, and overlap no other argument.
         After an `Error` the model remains usable.
 
+        On the CPU, an input with strides is read in place. The first call with each
+        layout compiles code for it.
+
         On the "cuda" target, PyTorch and CuPy tensors on a GPU are used in place, on
         their current stream, and give outputs of their own kind.
         """
         return self._run(feeds, out)
+
+    def _run_each(self, feeds: list[dict[str, Any]], outs: list[list[Any]]) -> None:
+        """Runs each of `feeds` on a thread, or the only one on all. For the CPU."""
+        if len(feeds) == 1:
+            self._run(feeds[0], outs[0])
+        else:
+            self._executable.run_each(feeds, outs)
 
     def __reduce__(self) -> tuple[type["CompiledModel"], tuple[Recipe]]:
         return CompiledModel, (self._recipe,)
@@ -98,6 +112,24 @@ class CompiledModel:
         inputs = ", ".join(map(str, self.inputs))
         outputs = ", ".join(map(str, self.outputs))
         return f"<CompiledModel for {self._recipe.target}: ({inputs}) -> ({outputs})>"
+
+
+def check_target(target: Target) -> Target:
+    if not isinstance(target, str) or target not in _TARGETS:
+        raise Error(f"target is {target!r}; it must be one of {list(_TARGETS)}")
+    return target
+
+
+def check_threads(threads: object) -> int | None:
+    if threads is None:
+        return None
+    if not (
+        isinstance(threads, numbers.Integral) and 1 <= int(threads) <= _MOST_THREADS
+    ):
+        raise Error(
+            f"threads is {threads!r}; it must be None, or from 1 to {_MOST_THREADS}"
+        )
+    return int(threads)
 
 
 def compile(
@@ -124,14 +156,7 @@ def compile(
         node: the name of one Resize, to compile it without the rest of the model.
         input_values: values to pin, by input name; such an input is no longer fed.
     """
-    if not isinstance(target, str) or target not in _TARGETS:
-        raise Error(f"target is {target!r}; it must be one of {list(_TARGETS)}")
-    if threads is not None and not (
-        isinstance(threads, numbers.Integral) and 1 <= threads <= _MOST_THREADS
-    ):
-        raise Error(
-            f"threads is {threads!r}; it must be None, or from 1 to {_MOST_THREADS}"
-        )
+    target, threads = check_target(target), check_threads(threads)
     if isinstance(cpu, list | tuple) and all(isinstance(x, str) for x in cpu):
         cpu = ",".join(cpu) or cpu
     if not isinstance(cpu, str):
@@ -142,5 +167,5 @@ def compile(
         raise Error(f"node is {node!r}; it must be None or a node's name")
     source = read_model(model, input_shapes, align_corners, input_values)
     ir, constants = source.fold_to_mlir(node or "")
-    recipe = Recipe(ir, constants, target, cpu, threads and int(threads))
+    recipe = Recipe(ir, constants, target, cpu, threads)
     return CompiledModel(recipe, source.files)

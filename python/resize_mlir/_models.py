@@ -4,7 +4,7 @@ import json
 import operator
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Union
+from typing import TYPE_CHECKING, Any, Literal, Union, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -55,6 +55,16 @@ def _serialize(model: object) -> bytes:
     return data
 
 
+def is_fractional(align_corners: object) -> bool:
+    if not (isinstance(align_corners, str) and align_corners in get_args(AlignCorners)):
+        raise Error(
+            f"align_corners is {align_corners!r}; it must be 'integer' or 'fractional', "
+            "and only says what the rule of that name divides by. To align corners, a "
+            "Resize needs coordinate_transformation_mode='align_corners'"
+        )
+    return align_corners == "fractional"
+
+
 def read_model(
     model: Model,
     input_shapes: InputShapes | None,
@@ -62,10 +72,7 @@ def read_model(
     input_values: InputValues | None = None,
 ) -> Source:
     """Checks the arguments that every function on a model takes."""
-    if align_corners not in ("integer", "fractional"):
-        raise Error(
-            f"align_corners is {align_corners!r}; it must be 'integer' or 'fractional'"
-        )
+    fractional = is_fractional(align_corners)
     is_path = isinstance(model, str | os.PathLike)
     if isinstance(model, str | os.PathLike):
         # Unlike the commands, a function doesn't take "-" for standard input.
@@ -80,7 +87,7 @@ def read_model(
             name: [None if n is None else operator.index(n) for n in shape]
             for name, shape in (input_shapes or {}).items()
         }
-        return Source(data, is_path, shapes, values, align_corners == "fractional")
+        return Source(data, is_path, shapes, values, fractional)
     except (TypeError, AttributeError):
         raise Error(
             f"input_shapes is {input_shapes!r}; "

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from . import _colour
+from ._arrays import with_channels
 from ._compiled import Port
 from ._native import Error
 
@@ -74,24 +75,6 @@ def _decode(data: bytes) -> tuple[NDArray[Any], dict[Any, Any]]:
     return np.atleast_3d(np.asarray(image)), image.info
 
 
-def _with_channels(pixels: NDArray[Any], count: int) -> NDArray[Any]:
-    """Adds or drops channels, where that loses nothing."""
-    opaque = np.iinfo(pixels.dtype).max
-    if pixels.shape[2] in (2, 4):
-        colour, alpha = pixels[..., :-1], pixels[..., -1:]
-    else:
-        colour, alpha = pixels, np.full_like(pixels[..., :1], opaque)
-    if count in (1, 3) and (alpha != opaque).any():
-        raise Error(
-            "it is partly transparent, and the model takes no alpha channel; "
-            "flatten it onto a background first"
-        )
-    if count <= 2 and (colour != colour[..., :1]).any():
-        raise Error("it is in colour, and the model takes grey; convert it first")
-    colour = colour[..., :1] if count <= 2 else np.tile(colour, 3 // colour.shape[2])
-    return colour if count in (1, 3) else np.concatenate([colour, alpha], axis=2)
-
-
 def _to_8_bits(samples: NDArray[Any]) -> NDArray[np.uint8]:
     return np.asarray(np.rint(samples / (_WHITE_16 / _WHITE_8)), np.uint8)
 
@@ -128,7 +111,7 @@ def read(data: bytes, port: Port, layout: str | None) -> tuple[NDArray[Any], Sty
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise Error(f"the picture can't be decoded: {error}") from None
     layout, channels = _choose_layout(port, pixels.shape[0], pixels.shape[1], layout)
-    pixels = _with_channels(pixels, channels or pixels.shape[2])
+    pixels = with_channels(pixels, channels or pixels.shape[2])
     if pixels.dtype == np.uint16 and port.dtype == np.uint8:
         pixels = _to_8_bits(pixels)
     white = int(np.iinfo(pixels.dtype).max)

@@ -83,6 +83,26 @@ Value flattenMemRef(Emitter &e, Value memref, Expr size);
 /// The strides of a dense, row-major array.
 Exprs getStrides(ArrayRef<Expr> shape);
 
+/// The memory of a tensor, whose shape its user knows.
+struct Array {
+  Array() = default;
+  Array(Buffer first, ArrayRef<Expr> strides = {})
+      : first(first), strides(strides) {}
+
+  bool isDense() const { return strides.empty(); }
+  Exprs getStrides(ArrayRef<Expr> shape) const {
+    return isDense() ? resize::getStrides(shape) : strides;
+  }
+  Expr getPosition(ArrayRef<Expr> index, ArrayRef<Expr> shape) const;
+  Buffer at(ArrayRef<Expr> index, ArrayRef<Expr> shape) const {
+    return first + getPosition(index, shape);
+  }
+
+  Buffer first;
+  /// Of either sign. Empty if it is dense and row-major.
+  Exprs strides;
+};
+
 /// A memref, as a part of the flat one that it is a view of.
 struct View {
   /// Null if the layout can't be told, or a buffer can't hold its elements.

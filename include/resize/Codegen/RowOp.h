@@ -21,6 +21,7 @@ public:
   /// The index along a dimension: as a value, and for `readTable`.
   Expr getIndex(unsigned dim) const { return index[dim]; }
   ArrayRef<Expr> getIndex() const { return index; }
+  Expr getExtent(unsigned dim) const { return extents[dim]; }
   AffineExpr getDim(unsigned dim) const { return e.getAffineDimExpr(dim); }
   AffineExpr getFixed(int64_t i) const { return e.getAffineConstantExpr(i); }
 
@@ -33,6 +34,8 @@ public:
 
   /// `strides` are those of the parallel dimensions.
   void write(const Buffer &first, ArrayRef<Expr> strides, Expr value);
+  /// Writes `values` side by side, for each index of an op of one dimension.
+  void writeInterleaved(const Buffer &first, ArrayRef<Expr> values);
   /// Writes what `step` makes of `initial`, over the reduction.
   void accumulate(const Buffer &first, ArrayRef<Expr> strides, Expr initial,
                   function_ref<Expr(Expr)> step);

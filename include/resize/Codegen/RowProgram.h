@@ -25,7 +25,7 @@ std::optional<Expr> getRowStride(ArrayRef<Expr> strides, ArrayRef<Expr> extents,
 
 class RowProgram {
 public:
-  using Lookup = function_ref<Buffer(Value)>;
+  using Lookup = function_ref<Array(Value)>;
   /// Gives the value of the fused read, from its indices.
   using FusedRead = function_ref<Expr(ArrayRef<Expr>)>;
 
@@ -44,6 +44,10 @@ public:
   Expr evaluate(RowOp &op, ArrayRef<Expr> index, Expr offset,
                 FusedRead readFused = nullptr) const;
 
+  /// The strides along each dimension, if all that differs between elements
+  /// comes from reads that have the same. Gives their widest type too.
+  std::optional<std::pair<Exprs, Scalar>> getSharedStrides() const;
+
   /// Whether all that differs along a row comes from rows of bytes.
   bool readsBytes() const;
   /// The memory that holds the result as it is, if the body only reads it.
@@ -55,14 +59,17 @@ public:
 
 private:
   struct Read {
-    Buffer buffer;
+    Array array;
     Exprs shape;
     /// The distance between neighbours in a row.
     Expr stride = 0;
-    /// Whether `buffer` is a row, to be indexed by position alone.
+    /// Whether `array` is a row, to be indexed by position alone.
     bool isRow = false;
   };
 
+  /// How far a read moves for a step along each dimension, if that is even.
+  std::optional<Exprs> getSteps(tensor::ExtractOp op,
+                                ArrayRef<Subscript> subscripts) const;
   /// Copies the body, with `load` in place of each read but the fused one.
   Expr copyBody(ArrayRef<Expr> index, FusedRead readFused,
                 function_ref<Expr(const Read &, Expr)> load) const;

@@ -41,20 +41,21 @@ public:
   LogicalResult run();
 
   Buffer onHost(Value tensor) final { return onHost(tensor, Buffer()); }
+  Array locate(Value tensor) final;
   Buffer getConstant(ElementsAttr value, Scalar type) final;
 
 protected:
   /// Writes the result of a generic or a resample.
-  virtual void computeOnHost(Operation *op, Buffer target) = 0;
-  virtual void writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets);
+  virtual void computeOnHost(Operation *op, const Array &target) = 0;
+  virtual void writeOutputs(ArrayRef<Value> tensors, ArrayRef<Array> targets);
+  /// Whether inputs and outputs may have `stridedAttrName`.
+  virtual bool takesStrides() const { return true; }
 
   /// Computes the tensor in `target` if that is given and it isn't yet.
   Buffer onHost(Value tensor, Buffer target);
   /// Runs what builds a branch, and then forgets the tensors computed in it.
   void inBranch(function_ref<void()> build);
   bool isOnHost(Value tensor) const { return buffers.contains(tensor); }
-  /// Looks through the ops that only rename memory.
-  static Value getStorage(Value tensor);
   void fail(Operation *op, const Twine &message);
 
   func::FuncOp function;
@@ -67,11 +68,18 @@ protected:
 private:
   void bindInputs();
   void lowerScalarCode();
-  Value addArgument(ArrayRef<int64_t> shape, Scalar type);
+  Value addArgument(ArrayRef<int64_t> shape, Scalar type,
+                    DenseI64ArrayAttr strided = nullptr);
+  Array bindMemory(Value argument, Scalar type, ArrayRef<Expr> shape,
+                   DenseI64ArrayAttr strided);
+  void writeStrided(Value tensor, const Array &target);
 
   Entry entry;
   SymbolTable &symbols;
   llvm::MapVector<Value, Buffer> buffers;
+  DenseMap<Value, Array> stridedInputs;
+  /// The `stridedAttrName` of each memref argument, or null.
+  SmallVector<DenseI64ArrayAttr> stridedAxes;
 };
 
 /// Whether the module has a function that is marked as an entry.

@@ -17,7 +17,12 @@ public:
   /// The tensor in host memory, computed now if it isn't yet. The insertion
   /// point must be outside any loop or branch, unless it is known to be there.
   virtual Buffer onHost(Value tensor) = 0;
+  /// The same, but an input that has strides stays where it is.
+  virtual Array locate(Value tensor) = 0;
   virtual Buffer getConstant(ElementsAttr value, Scalar type) = 0;
+
+  /// Looks through the ops that only rename memory.
+  static Value getStorage(Value tensor);
 
   Buffer allocate(Expr count, Scalar type);
   /// An array of `element(index)`: a constant if they all are, and filled at

@@ -18,11 +18,18 @@ struct AxisGeometry {
   /// The lengths, as int64.
   Expr input, output;
   Fraction scale;
+  /// The float64 scale that a library samples by, or 0 if that is the ratio of
+  /// the lengths.
+  Expr factor = 0.0;
+  /// Whether any axis of the op grows.
+  Expr anyGrows = false;
   /// The region of interest, as float64.
   Expr start = 0.0, end = 1.0;
   /// Whether the axis is left untouched.
   Expr copied = true;
 };
+
+using AxisGeometries = SmallVector<AxisGeometry, 4>;
 
 /// The operands that a Resize takes its geometry from; null if absent.
 struct ResizeParameters {
@@ -37,14 +44,14 @@ Fraction recoverScale(Emitter &e, Expr scale, Expr length);
 
 /// The geometry of each axis of `op`, whose input has `shape`. Every rule on
 /// the parameters goes to `checker`; if one fails, the result is meaningless.
-SmallVector<AxisGeometry> getGeometry(Emitter &e, Checker &checker, ResizeOp op,
-                                      ArrayRef<Expr> shape,
-                                      const ResizeParameters &parameters);
+AxisGeometries getGeometry(Emitter &e, Checker &checker, ResizeOp op,
+                           ArrayRef<Expr> shape,
+                           const ResizeParameters &parameters);
 
 /// The same, with the op's own operands as its parameters. Outside a dry run,
 /// their ranks and types must be known.
-SmallVector<AxisGeometry> getGeometry(Emitter &e, Checker &checker, ResizeOp op,
-                                      ArrayRef<Expr> shape);
+AxisGeometries getGeometry(Emitter &e, Checker &checker, ResizeOp op,
+                           ArrayRef<Expr> shape);
 
 /// The result type that the operands show; null if they don't show the rank.
 RankedTensorType inferResultType(ResizeOp op);

@@ -21,10 +21,13 @@ def Resize_Dialect : Dialect {
     "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"
   ];
   let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
   let extraClassDeclaration = [{
   private:
     void attachBufferization();
     void attachTiling();
+    void addBytecodeVersion();
   }];
   let useDefaultTypePrinterParser = 1;
   let useDefaultAttributePrinterParser = 1;
@@ -56,7 +59,9 @@ class Resize_Enum<string name, string summary, list<string> cases>
   let genSpecializedAttr = 0;
 }
 
-def Resize_Mode : Resize_Enum<"Mode", "filter", ["nearest", "linear", "cubic"]>;
+def Resize_Mode : Resize_Enum<"Mode", "filter", [
+  "nearest", "linear", "cubic", "lanczos", "area"
+]>;
 def Resize_ModeAttr : EnumAttr<Resize_Dialect, Resize_Mode, "mode">;
 
 def Resize_Coordinates : Resize_Enum<"Coordinates", "coordinate rule", [
@@ -76,6 +81,11 @@ def Resize_Policy : Resize_Enum<"Policy", "aspect ratio policy", [
   "stretch", "not_larger", "not_smaller"
 ]>;
 def Resize_PolicyAttr : EnumAttr<Resize_Dialect, Resize_Policy, "policy">;
+
+def Resize_Library : Resize_Enum<"Library", "library to match", [
+  "onnx", "pillow", "opencv", "pytorch"
+]>;
+def Resize_LibraryAttr : EnumAttr<Resize_Dialect, Resize_Library, "like">;
 
 def Resize_Method : Resize_Enum<"Method", "way to resample a row", [
   "copy", "windows", "pairs", "planes", "dot", "pixels", "halves"

@@ -35,6 +35,10 @@ constexpr StringLiteral dimsAttrName = "onnx.dims";
 /// Names to show in place of those, which say nothing of the extents.
 constexpr StringLiteral labelsAttrName = "onnx.labels";
 
+/// The axes of a function's argument or result that have strides of their own,
+/// in increasing order. Each other axis follows the next without a gap.
+constexpr StringLiteral stridedAttrName = "resize.strided";
+
 /// Marks an `scf.if` that takes a branch wherever that branch's reads are in
 /// bounds, as padding and concatenation do.
 constexpr StringLiteral boundsAttrName = "resize.bounds";

@@ -23,14 +23,25 @@ def Resize_ResizeOp : Resize_Op<"resize", [
     `roi` counts only under `tf_crop_and_resize`. The verifier checks the values
     that are constant, and generated code checks the rest.
 
-    Three things have no ONNX attribute. `ceil_if_shrinking` is how Resize-10
-    rounds. `upsample` refuses a scale below 1. `fractional_corners` makes
-    `align_corners` divide by the unrounded output length.
+    These have no ONNX attribute, and `docs/pictures.md` describes the last three:
+
+    - `ceil_if_shrinking` is how Resize-10 rounds, and `upsample` refuses a
+      scale below 1.
+    - `fractional_corners` makes `align_corners` divide by the unrounded output
+      length.
+    - The modes `lanczos` and `area`.
+    - `like` takes the geometry, filter and borders of a library. The attributes
+      for those must then be absent, but for `antialias` or `align_corners` with
+      PyTorch's linear and cubic. `scales` may then be float64.
+    - `premultiply` weighs the colours of `ui8` pixels by their alpha, which
+      comes last on the last axis. That axis can't be one of `axes`.
 
     ```mlir
     %y = resize.resize linear %x sizes(%sizes : tensor<2xi64>) axes [2, 3]
            coordinates align_corners
            : tensor<?x3x32x32xf32> -> tensor<?x3x64x64xf32>
+    %z = resize.resize lanczos %p sizes(%sizes : tensor<2xi64>) axes [0, 1]
+           like pillow {premultiply} : tensor<?x?x4xui8> -> tensor<64x64x4xui8>
     ```
   }];
   let arguments = (ins
@@ -50,7 +61,9 @@ def Resize_ResizeOp : Resize_Op<"resize", [
     UnitAttr:$antialias,
     UnitAttr:$exclude_outside,
     UnitAttr:$fractional_corners,
-    UnitAttr:$upsample);
+    UnitAttr:$upsample,
+    DefaultValuedAttr<Resize_LibraryAttr, "Library::onnx">:$like,
+    UnitAttr:$premultiply);
   let results = (outs AnyTensor:$result);
   let assemblyFormat = [{
     `` $mode $input
@@ -58,12 +71,13 @@ def Resize_ResizeOp : Resize_Op<"resize", [
     (`scales` `(` $scales^ `:` type($scales) `)`)?
     (`sizes` `(` $sizes^ `:` type($sizes) `)`)?
     (`axes` $axes^)? (`coordinates` `` $coordinates^)?
-    (`rounding` `` $rounding^)? (`policy` `` $policy^)?
+    (`rounding` `` $rounding^)? (`policy` `` $policy^)? (`like` `` $like^)?
     attr-dict `:` type($input) `->` type($result)
   }];
   let hasVerifier = 1;
   let hasFolder = 1;
   let hasCanonicalizeMethod = 1;
+  let useCustomPropertiesEncoding = 1;
 }
 
 class Resize_Array<list<Type> elements, list<int> ranks>
@@ -87,7 +101,8 @@ def Resize_ResampleOp : Resize_Op<"resample", [
     unless the axis is shorter than that. `nearest` has no weights: it copies
     one sample. The verifier checks these where the shapes and tables are known.
     Besides, the weights of an output add up to one, and `firsts` that aren't
-    constant only rise or only fall.
+    constant only rise or only fall. Any filter is `linear` here if it has no
+    negative weight, and `cubic` otherwise.
 
     Integers are rounded and saturated once, at the end.
 

@@ -16,7 +16,7 @@ namespace mlir::resize {
 Expr roundPosition(ResizeOp op, const AxisGeometry &axis, Expr whole, Expr rest,
                    Expr unit);
 
-/// The sample that nearest output `i` copies.
+/// The sample that nearest output `i` copies, by ONNX's rules.
 Expr getNearestIndex(ResizeOp op, const AxisGeometry &axis, Expr i);
 
 /// Whether a crop's output `i` lies outside the input, and so is extrapolated.
@@ -48,7 +48,14 @@ inline bool risesOrFalls(DenseElementsAttr firsts) {
          llvm::is_sorted(firsts.getValues<int32_t>(), std::greater());
 }
 
-/// The taps of a filter that antialiasing hasn't stretched.
+/// The mode of the `resize.resample` that takes the tables of `mode`.
+constexpr Mode getResampleMode(Mode mode) {
+  return mode == Mode::area      ? Mode::linear
+         : mode == Mode::lanczos ? Mode::cubic
+                                 : mode;
+}
+
+/// The taps of a resample of `mode`, unless its filter is a wide one.
 constexpr int64_t getNaturalTaps(Mode mode) {
   return mode == Mode::nearest ? 1 : mode == Mode::linear ? 2 : 4;
 }

@@ -36,6 +36,8 @@ struct Port {
   Dimensions shape;
   /// False for memory on the GPU.
   bool onHost = true;
+  /// The axes whose strides are arguments.
+  SmallVector<int64_t, 2> strided = {};
 };
 
 struct Signature {
@@ -43,7 +45,10 @@ struct Signature {
   bool hasStream = false;
 };
 
-/// How the two functions take their arguments, all of which are pointers.
+/// That of the function `main` of an imported module, as the CPU takes it.
+Signature readSignature(ModuleOp module);
+
+/// How the functions take their arguments, which are pointers or strides.
 enum class Convention { Plain, PackedInArray };
 
 /// Takes the function `main` of an imported module through each stage.

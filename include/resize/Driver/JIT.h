@@ -28,8 +28,16 @@ public:
 
   using Function = int32_t (*)(void **arguments);
   Function shapes = nullptr, run = nullptr;
+  /// Like `run`, but all on this thread.
+  int32_t runAlone(ArrayRef<void *> arguments) const;
+
+  /// Calls `task` with each number below `count`, on up to `threads` of the
+  /// pool.
+  static void share(size_t count, int threads, function_ref<void(size_t)> task);
 
 private:
+  /// Null in a model without threads.
+  Function runOn = nullptr;
   std::unique_ptr<llvm::orc::LLJIT> jit;
 };
 

@@ -21,6 +21,8 @@ namespace mlir::resize {
 constexpr StringLiteral fusedAttrName = "resize.fused";
 /// Marks a generic that was a resample.
 constexpr StringLiteral resampleAttrName = "resize.resample";
+/// Marks a generic that is too dear to be computed again for each tap.
+constexpr StringLiteral storedAttrName = "resize.stored";
 
 /// One index of a read.
 struct Subscript {

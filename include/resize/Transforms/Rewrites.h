@@ -19,6 +19,11 @@ DenseMap<Value, Tensor> bindArguments(Emitter &e, func::FuncOp function);
 Tensor expandResize(Emitter &e, Checker &checker, ResizeOp op,
                     ArrayRef<Tensor> operands);
 
+/// Pixels of bytes, whose last channel is alpha, with their colours multiplied
+/// or divided by that. Where `keeps` holds, they stay as they are.
+Tensor multiplyByAlpha(Emitter &e, const Tensor &pixels, Expr keeps);
+Tensor divideByAlpha(Emitter &e, const Tensor &pixels, Expr keeps);
+
 /// A tensor as `arith` takes it: with signless elements.
 Tensor getSignless(Emitter &e, Value tensor);
 /// Such a tensor as a value of a model's `type`.

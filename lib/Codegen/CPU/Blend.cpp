@@ -103,8 +103,8 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
     for (auto [k, weight] :
          llvm::enumerate(splitHalves(weights.load(key, p)))) {
       Expr row = firstRow + clamp(first + 2 * p + k, 0, y.input - 1);
-      scratch.tapRows.store(2 * p + k,
-                            source.isFlat() ? source.locate(row).offset : row);
+      scratch.tapRows.store(
+          2 * p + k, source.isOneArray() ? source.locate(row).offset : row);
       sum = sum + weight.to(I32);
     }
     return Exprs{sum};
@@ -119,7 +119,7 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
     for (auto [k, weight] :
          llvm::enumerate(splitHalves(weights.load(key, p)))) {
       Expr listed = scratch.tapRows.load(2 * p + k).to(Index);
-      Expr sample = source.isFlat()
+      Expr sample = source.isOneArray()
                         ? source.read(op, source.locate(0), listed + begin)
                         : source.read(op, source.locate(listed), begin);
       sum = sum + multiplyWide(e, arithmetic.toUnsigned(sample), weight, I32);
@@ -147,11 +147,11 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
       })[0];
     });
   };
-  if (!source.isFlat())
+  if (!source.isOneArray())
     return emitLoop();
   // A short row takes one whole vector, unless that would leave the source.
   Expr last = firstRow + clamp(first + 2 * parts - 1, 0, y.input - 1);
-  Expr fits = (used >= lanes) | (last < source.countRowsWith(lanes));
+  Expr fits = (used >= lanes) | (last < source.getEndOfSlack(firstRow, lanes));
   e.specialize(select(fits, parts, 0), {2, 3, 4, 5}, emitUnrolled, emitLoop);
 }
 
@@ -195,8 +195,8 @@ RowRun Blend::emit(Keys keys, bool asElements, const RowRun &band) const {
   });
   if (isInPlace.is(false))
     return band;
-  Expr length = job.layout->getInputLength();
-  return select(isInPlace, RowRun{input + first * length, length}, band);
+  RowRun own = {input + source.locate(first).offset, source.getPitch()};
+  return select(isInPlace, own, band);
 }
 
 Expr Blend::maySkip(Keys keys) const {
@@ -217,9 +217,10 @@ Expr Blend::maySkip(Keys keys) const {
   Expr lastPlane =
       scratch.planes.load(planeTaps - 1).to(Index) + keys.member * memberRows;
   Expr isFew = isOneRow | keysAreInputs | stack.hasTables;
-  return choices.isSparse & isFew &
+  // Where planes lie apart, the slack of one says nothing of another's.
+  return choices.isSparse & isFew & (source.isEven() | (planeTaps == 1)) &
          (lastPlane + last <
-          source.countRowsWith(getRowSlack(arithmetic.getType())));
+          source.getEndOfSlack(lastPlane, getRowSlack(arithmetic.getType())));
 }
 
 void Blend::emitSparse(Keys keys, function_ref<Buffer(Expr)> getOutput,
@@ -237,7 +238,7 @@ void Blend::emitSparse(Keys keys, function_ref<Buffer(Expr)> getOutput,
       RowMethod::SparseRow row = {compute, {}, taps.back().weight};
       if (Buffer bytes = source.getCastBytes(); bytes && taps.size() == 2)
         for (const Tap &tap : taps)
-          row.bytes.push_back(bytes + tap.row * length);
+          row.bytes.push_back(bytes + source.locate(tap.row).offset);
       choices.horizontal->emitSparse(row, output);
     });
   };

@@ -60,7 +60,7 @@ public:
   Expr countRowsWithSlack() const {
     Expr slack = getRowSlack(source.getPlainInput().getType());
     Expr needsNone = choices.horizontal->ask(&RowMethod::staysInRows);
-    return source.countRowsWith(select(needsNone, 0, slack)) - base;
+    return source.getEndOfSlack(base, select(needsNone, 0, slack)) - base;
   }
 
   /// Whether the rows can be resampled straight from the source.

@@ -32,7 +32,7 @@ Expr resize::isInBlocks(const Job &job, const Request &request) {
   Expr may = false;
   for (int64_t count : getChannelCounts(job))
     may = may | (layout.channels == count);
-  may = may & layout.copiesPlanes();
+  may = may & layout.copiesPlanes() & job.source.isUnbroken();
   for (const KernelAxis *axis : {&layout.x, &layout.y})
     may = may & (axis->input == 2 * axis->output);
   return layout.y.isHalved(job.m, layout.x.isHalved(job.m, may));
@@ -57,7 +57,7 @@ private:
   struct Rows {
     Buffer upper, lower, output;
   };
-  void emitRows(Expr begin, Expr end, int64_t channels);
+  void emitRows(Expr begin, Expr end, const Buffer &output, int64_t channels);
   Buffer copyRow(const Buffer &row);
   /// Computes `count` runs of so many `pixels`, one after another.
   void emitRuns(const Rows &row, Expr count, int64_t pixels, int64_t channels,
@@ -138,16 +138,17 @@ void BlockKernel::emitRuns(const Rows &row, Expr count, int64_t pixels,
   });
 }
 
-void BlockKernel::emitRows(Expr begin, Expr end, int64_t channels) {
+void BlockKernel::emitRows(Expr begin, Expr end, const Buffer &output,
+                           int64_t channels) {
   Buffer input = job.source.getPlainInput();
-  Buffer output = job.sink.getPlainOutput();
+  Expr pitch = job.source.isFlat() ? 2 * length : job.source.getPitch();
   int64_t pixels = lanes / channels;
   int64_t run = pixels * channels;
   Expr vectors = ceilDiv(length, run);
   RowHints hints = {.lanes = lanes, .overrun = true};
   auto locate = [&](Expr number, Expr done) {
-    Buffer upper = input + (4 * number * length + 2 * done);
-    return Rows{upper, upper + 2 * length, output + (number * length + done)};
+    Buffer upper = input + (2 * number * pitch + 2 * done);
+    return Rows{upper, upper + pitch, output + (number * length + done)};
   };
 
   // The vectors of the last rows must not reach into another task's.
@@ -185,8 +186,11 @@ void BlockKernel::emitRows(Expr begin, Expr end, int64_t channels) {
 
 void BlockKernel::emit() {
   tasks.run([&](Expr begin, Expr end) {
-    e.specialize(job.layout->channels, getChannelCounts(job),
-                 [&](int64_t channels) { emitRows(begin, end, channels); });
+    job.writePlainly(tasks, begin, end, [&](Expr from, Expr to, Buffer output) {
+      e.specialize(
+          job.layout->channels, getChannelCounts(job),
+          [&](int64_t channels) { emitRows(from, to, output, channels); });
+    });
   });
 }
 

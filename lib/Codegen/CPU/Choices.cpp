@@ -184,10 +184,10 @@ LogicalResult Choices::chooseOrder(const Job &job, Order wanted) {
                                         : Expr(wanted != Order::y_first);
   blendsLast = fitsRing & blendsLast;
   Expr blended = planeTaps * select(blendsLast, 1, y.getTaps());
-  isSparse = (!job.isPlain() && job.source.isFlat() && !arithmetic.isWide()) &
-             horizontal->ask(&RowMethod::isSparse) &
-             (layout.getPadding() == 0) &
-             ((blended == 1) | (arithmetic.isLinear() & (blended == 2)));
+  isSparse =
+      (!job.isPlain() && job.source.isOneArray() && !arithmetic.isWide()) &
+      horizontal->ask(&RowMethod::isSparse) & (layout.getPadding() == 0) &
+      ((blended == 1) | (arithmetic.isLinear() & (blended == 2)));
   isDirect = mayBeDirect & !isSparse & !blendsLast;
   planeCycles = select(isTogether, both, select(blendsLast, last, first));
   order = wanted != Order::cheaper                      ? wanted

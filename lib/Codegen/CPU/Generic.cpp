@@ -28,10 +28,11 @@ static bool computesTaps(linalg::GenericOp sums) {
 /// Computes a box of a generic that has no rows. In a list, a table or the sums
 /// of a resample, each lane of a vector finds its own reads.
 static void emitElements(const Machine &m, linalg::GenericOp generic,
-                         const RowProgram &program, Buffer target,
+                         const RowProgram &program, const Array &target,
                          ArrayRef<Expr> begin, ArrayRef<Expr> box) {
-  Exprs strides = getStrides(Tensor(m.e, generic.getResult(0)).getShape());
-  target = target + View{target, Exprs(box), strides}.getPosition(begin);
+  Exprs strides =
+      target.getStrides(Tensor(m.e, generic.getResult(0)).getShape());
+  Buffer first = Array(target.first, strides).at(begin, box);
   bool isTransposed = holdsWeights(generic);
   bool hasLanes = generic->hasAttr(resampleAttrName)
                       ? !box.empty() && computesTaps(generic)
@@ -44,14 +45,49 @@ static void emitElements(const Machine &m, linalg::GenericOp generic,
     Exprs index = reorder(op.getIndex());
     for (auto [i, from] : llvm::zip_equal(index, begin))
       i = from + i;
-    op.write(target, reorder(strides), program.evaluate(index));
+    op.write(first, reorder(strides), program.evaluate(index));
     op.finish(hasLanes ? std::optional(RowHints{m.getLanes(Scalar::F64)})
                        : std::nullopt);
   });
 }
 
+/// Computes a box whose last dimension is a few channels, in vectors along the
+/// one before it. Does nothing, and gives false, if the reads don't allow that.
+static bool emitPixels(const Machine &m, linalg::GenericOp generic,
+                       const Array &target, ArrayRef<Expr> begin,
+                       ArrayRef<Expr> end) {
+  Exprs shape(Tensor(m.e, generic.getResult(0)).getShape());
+  Expr count = shape.back();
+  unsigned x = shape.size() - 2;
+  if (!((count > 1) & (count <= 4) & (end.back() - begin.back() == count))
+           .is(true) ||
+      !isSameShape(ArrayRef(target.getStrides(shape)).take_back(2), {count, 1}))
+    return false;
+  RowProgram program = createHostProgram(m, generic, nullptr);
+  if (!program.flatten(x, nullptr))
+    return false;
+  Expr width = end[x] - begin[x];
+  auto emitRow = [&](ArrayRef<Expr> outer) {
+    Exprs index(outer);
+    index.append({begin[x], 0});
+    Buffer first = target.at(index, shape);
+    RowOp op(m.e, width);
+    Exprs values;
+    for (int64_t channel : llvm::seq(count.getInt())) {
+      index.back() = channel;
+      values.push_back(program.evaluate(op, index, 0));
+    }
+    op.writeInterleaved(first, values);
+    op.finish(RowHints{m.getLanes(Scalar::F32)});
+  };
+  m.e.when(width > 0, [&] {
+    m.e.loopOverBox(begin.take_front(x), end.take_front(x), emitRow);
+  });
+  return true;
+}
+
 void resize::emitGeneric(const Machine &m, linalg::GenericOp generic,
-                         Buffer target, ArrayRef<Expr> begin,
+                         const Array &target, ArrayRef<Expr> begin,
                          ArrayRef<Expr> end, Expr jobBytes) {
   Emitter &e = m.e;
   RowProgram program = createHostProgram(m, generic, nullptr);
@@ -63,10 +99,20 @@ void resize::emitGeneric(const Machine &m, linalg::GenericOp generic,
   size_t first = shape.empty() ? 0 : shape.size() - 1;
   while (first > 0 && begin[first].is(0) && end[first].isSame(shape[first]))
     --first;
-  while (first < shape.size() &&
-         !program.flatten(getRowDims(shape, first), nullptr))
+  auto makesRows = [&](ArrayRef<unsigned> dims) {
+    return getRowStride(target.getStrides(shape), shape, dims)
+               .value_or(0)
+               .is(1) &&
+           program.flatten(dims, nullptr);
+  };
+  while (first < shape.size() && !makesRows(getRowDims(shape, first)))
     ++first;
 
+  // Tables and sums have lanes of their own.
+  if (shape.size() >= 2 && first + 1 >= shape.size() &&
+      !holdsWeights(generic) && !generic->hasAttr(resampleAttrName) &&
+      emitPixels(m, generic, target, begin, end))
+    return;
   if (first == shape.size())
     return emitElements(m, generic, program, target, begin, box);
 
@@ -77,7 +123,7 @@ void resize::emitGeneric(const Machine &m, linalg::GenericOp generic,
                     Exprs index(outer);
                     llvm::append_range(index, begin.drop_front(first));
                     RowOp op(e, length);
-                    op.write(target + linearize(index, shape), {1},
+                    op.write(target.at(index, shape), {1},
                              program.evaluate(op, index, 0));
                     op.finish(RowHints{.lanes = m.getLanes(Scalar::F32),
                                        .streams = streams});
@@ -85,7 +131,7 @@ void resize::emitGeneric(const Machine &m, linalg::GenericOp generic,
   };
   e.when(length > 0, [&] {
     e.when(
-        m.shouldStream(jobBytes, length, target.getType()),
+        m.shouldStream(jobBytes, length, target.first.getType()),
         [&] { emitRows(true); }, [&] { emitRows(false); });
   });
 }

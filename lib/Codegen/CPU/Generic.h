@@ -11,8 +11,9 @@ namespace mlir::resize {
 
 /// Computes the part of a generic from `begin` to `end`, by rows if it can.
 /// `jobBytes` is the memory that the job it belongs to touches.
-void emitGeneric(const Machine &m, linalg::GenericOp generic, Buffer target,
-                 ArrayRef<Expr> begin, ArrayRef<Expr> end, Expr jobBytes = 0);
+void emitGeneric(const Machine &m, linalg::GenericOp generic,
+                 const Array &target, ArrayRef<Expr> begin, ArrayRef<Expr> end,
+                 Expr jobBytes = 0);
 
 } // namespace mlir::resize
 

@@ -11,28 +11,44 @@ static linalg::GenericOp withOperandsOnHost(const Machine &m,
                                             linalg::GenericOp epilogue) {
   for (tensor::ExtractOp read : getReads(epilogue))
     if (read != getFusedRead(epilogue))
-      m.storage.onHost(read.getTensor());
+      m.storage.locate(read.getTensor());
   return epilogue;
 }
 
-Job::Job(const Machine &m, Operation *op, Buffer target)
+Job::Job(const Machine &m, Operation *op, const Array &target)
     : m(m), epilogue(getEpilogueOrCopy(m.e, op)),
       resample(getFusedRead(epilogue).getTensor().getDefiningOp<ResampleOp>()),
-      source(m, resample), sink(m, withOperandsOnHost(m, epilogue), target) {}
+      target(target), source(m, resample),
+      reordering(Reordering::get(m, epilogue, target)),
+      sink(reordering ? Sink::getStandIn(m, resample, target.first)
+                      : Sink(m, withOperandsOnHost(m, epilogue), target)) {}
+
+void Job::writePlainly(const Tasks &tasks, Expr begin, Expr end,
+                       Reordering::RowWriter write) const {
+  if (reordering)
+    reordering->emit(tasks, begin, end, write);
+  else
+    write(begin, end, sink.getPlainOutput());
+}
 
 void Job::layOut() {
   SmallVector<KernelAxis, 4> axes = getKernelAxes(m, resample);
-  bool isFlat = source.isFlat() && sink.isFlat();
+  bool mayVary = source.isOneArray() && sink.isFlat() && !reordering;
   Expr rowAxis = chooseRowAxis(
-      axes, isFlat, isPlain() && getNaturalTaps(resample.getMode()) <= 2);
+      axes, mayVary, isPlain() && getNaturalTaps(resample.getMode()) <= 2);
+  if (!source.isFlat())
+    rowAxis = max(rowAxis, source.getDenseAxis());
   // A reduction needs its axis whole, so rows can't start at it.
   if (sink.reducesOver(rowAxis))
     rowAxis = rowAxis - 1;
-  bundle = sink.getBundle(rowAxis);
+  bundle = sink.chooseBundle(rowAxis, axes);
   layout.emplace(axes, rowAxis, bundle);
-  if (resample.getMode() == Mode::nearest && isFlat && bundle < 0)
+  if (resample.getMode() == Mode::nearest && mayVary && source.isFlat() &&
+      bundle < 0)
     layout->joinShortRows(m, getStoredType(getElementType(resample)),
                           isPlain());
   source.setRows(rowAxis, layout->getInputLength());
   sink.setRows(rowAxis, *layout);
+  if (reordering)
+    reordering->setRows(rowAxis, axes, *layout);
 }

@@ -3,7 +3,7 @@
 #ifndef RESIZE_LIB_CODEGEN_CPU_JOB_H
 #define RESIZE_LIB_CODEGEN_CPU_JOB_H
 
-#include "Sink.h"
+#include "Reordering.h"
 
 namespace mlir::resize {
 
@@ -12,19 +12,28 @@ namespace mlir::resize {
 struct Job {
   /// `op` is a resample, or a generic that has a fused read. All that the
   /// kernel reads, but the tables, is put in memory.
-  Job(const Machine &m, Operation *op, Buffer target);
+  Job(const Machine &m, Operation *op, const Array &target);
 
   /// Puts the tables in memory, and finds the rows. The resample's result must
   /// not be empty.
   void layOut();
 
-  /// Whether it reads and writes flat arrays, with no op on either side.
+  /// Whether it reads one array and writes a flat one, with no op on either
+  /// side.
   bool isPlain() const { return source.getPlainInput() && sink.isPlain(); }
+
+  /// Has `write` make a task's rows, if the sink is plain.
+  void writePlainly(const Tasks &tasks, Expr begin, Expr end,
+                    Reordering::RowWriter write) const;
 
   const Machine &m;
   linalg::GenericOp epilogue;
   mutable ResampleOp resample;
+  Array target;
   Source source;
+  /// If the epilogue only moves elements, this does that, and the sink is
+  /// plain.
+  std::unique_ptr<Reordering> reordering;
   Sink sink;
 
   std::optional<Layout> layout;

@@ -75,6 +75,11 @@ void resize::emitKernel(const Job &job, Choices &choices, int threads) {
     prepare(job, sizes, scratch);
     if (choices.writesPlainly.is(false))
       return emitRows(begin, end, scratch, Buffer());
+    if (job.reordering)
+      return job.writePlainly(tasks, begin, end,
+                              [&](Expr from, Expr to, Buffer origin) {
+                                emitRows(from, to, scratch, origin);
+                              });
     // The last rows would reach into another task's, so they take a detour.
     Buffer output = job.sink.getPlainOutput();
     Expr tail = max(end - sizes.tailRows, begin);

@@ -6,6 +6,7 @@
 
 #include "resize/Codegen/PlanOptions.h"
 #include "resize/Codegen/Scheduler.h"
+#include "resize/Codegen/Strides.h"
 #include "resize/Passes.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
@@ -38,10 +39,14 @@ public:
     matchPattern(Tensor(e, tensor).getValue(), m_Constant(&contents));
     return contents ? getConstant(contents, type) : allocate(0, type);
   }
+  Array locate(Value tensor) override;
   Buffer getConstant(ElementsAttr value, Scalar type) override {
     return {e, allocate(0, type).getMemRef(), type,
             isComplex(type) ? nullptr : cast<DenseElementsAttr>(value)};
   }
+
+  /// Memory of the tensor's shape, with strides of its own along `axes`.
+  Array getStrided(Value tensor, ArrayRef<int64_t> axes);
 
 private:
   OwningOpRef<scf::ExecuteRegionOp> holder;
@@ -59,6 +64,40 @@ struct PlanPass : resize::impl::PlanPassBase<PlanPass> {
   void runOnOperation() override;
 };
 } // namespace
+
+Array TrialStorage::getStrided(Value tensor, ArrayRef<int64_t> axes) {
+  auto getUnknown = [&](int64_t) {
+    return allocate(1, Scalar::I64).load(0).to(Scalar::Index);
+  };
+  return {onHost(tensor),
+          completeStrides(Tensor(e, tensor).getShape(), axes, getUnknown)};
+}
+
+Array TrialStorage::locate(Value tensor) {
+  auto input = dyn_cast<BlockArgument>(getStorage(tensor));
+  auto function = dyn_cast_if_present<func::FuncOp>(
+      input ? input.getOwner()->getParentOp() : nullptr);
+  auto axes = function ? function.getArgAttrOfType<DenseI64ArrayAttr>(
+                             input.getArgNumber(), stridedAttrName)
+                       : nullptr;
+  if (!axes)
+    return onHost(tensor);
+  Array array = getStrided(input, axes);
+  std::optional<Exprs> strides = reshapeStrides(
+      array.strides, Tensor(e, input).getShape(), Tensor(e, tensor).getShape());
+  return {array.first, strides.value_or(Exprs())};
+}
+
+/// Where the scheduler will have `tensor` computed.
+static Array getTrialTarget(TrialStorage &storage, Value tensor) {
+  OpOperand *use = tensor.hasOneUse() ? &*tensor.use_begin() : nullptr;
+  if (auto end =
+          dyn_cast_if_present<func::ReturnOp>(use ? use->getOwner() : nullptr))
+    if (auto axes = end.getParentOp().getResultAttrOfType<DenseI64ArrayAttr>(
+            use->getOperandNumber(), stridedAttrName))
+      return storage.getStrided(tensor, axes);
+  return storage.onHost(tensor);
+}
 
 LogicalResult PlanPass::applyOptions(Request &request) {
   Location loc = getOperation().getLoc();
@@ -98,7 +137,7 @@ LogicalResult PlanPass::plan(ResampleOp op, const CPUTarget &target) {
   Operation *root = getKernelRoot(op);
   TrialStorage storage(root);
   Machine machine(storage, target);
-  Job job(machine, root, storage.onHost(root->getResult(0)));
+  Job job(machine, root, getTrialTarget(storage, root->getResult(0)));
   if (hasOptions() && isTooLongForTables(job).is(true))
     return emitError(op.getLoc(), "the plan can't be forced here; an axis this "
                                   "long is computed without tables");

@@ -87,7 +87,8 @@ void Ring::fill(Blend::Keys keys) const {
         },
         [&] { choices.horizontal->emit({forEach}, eligible); });
   };
-  if (Buffer input = loops.job.source.getPlainInput())
+  if (Buffer input = loops.job.source.getPlainInput();
+      input && loops.job.source.isFlat())
     e.when(prefetches & choices.blendsLast, [&] {
       Expr length = loops.job.layout->getInputLength();
       getAhead(input + (loops.blend.getBase(keys) + keys.first) * length)

@@ -11,7 +11,10 @@ using linalg::GenericOp;
 
 using Indices = ArrayRef<Expr>;
 
-Sink::Sink(const Machine &m, GenericOp generic, Buffer target)
+/// So many channels are computed in one op.
+static constexpr int64_t fewChannels = 4;
+
+Sink::Sink(const Machine &m, GenericOp generic, const Array &target)
     : m(m), e(m.e), generic(generic), target(target),
       interior(createInterior(e, generic)),
       program(createHostProgram(m, interior, getFusedRead(interior))),
@@ -23,11 +26,17 @@ Sink::Sink(const Machine &m, GenericOp generic, Buffer target)
       reduced = axis;
   // An input that is larger than the output wouldn't stay cached anyway.
   auto op = getFusedRead(generic).getTensor().getDefiningOp<ResampleOp>();
-  Expr bytes = product(extents) * sizeOf(target.getType());
+  Expr bytes = product(extents) * sizeOf(getTarget().getType());
   Tensor input(e, op.getInput());
   jobBytes = bytes + min(bytes, input.size() * sizeOf(input.getType()));
   if (tryContiguous(0, nullptr))
     style = Flat;
+}
+
+Sink Sink::getStandIn(const Machine &m, ResampleOp op, Buffer target) {
+  Sink sink(m, getEpilogueOrCopy(m.e, op), target);
+  sink.jobBytes = 0;
+  return sink;
 }
 
 std::optional<SmallVector<unsigned>> Sink::mapRowDims(size_t first,
@@ -48,12 +57,33 @@ std::optional<SmallVector<unsigned>> Sink::mapRowDims(size_t first,
 bool Sink::tryContiguous(size_t first, Storage *storage) {
   std::optional<SmallVector<unsigned>> dims = mapRowDims(first, shape.size());
   return dims &&
-         getRowStride(getStrides(extents), extents, *dims).value_or(0).is(1) &&
+         getRowStride(target.getStrides(extents), extents, *dims)
+             .value_or(0)
+             .is(1) &&
          program.flatten(*dims, storage);
 }
 
-int64_t Sink::getBundle(Expr rowAxis) const {
-  return (reduced < rowAxis).is(true) ? reduced : -1;
+bool Sink::interleaves(int64_t pixelAxis, int64_t axis) const {
+  const Subscript &pixel = subscripts[pixelAxis];
+  const Subscript &channel = subscripts[axis];
+  Expr count = shape[axis];
+  if (pixel.kind != Subscript::Linear || channel.kind != Subscript::Linear ||
+      !((count > 1) & (count <= fewChannels)).is(true) ||
+      !channel.offset.isConstant() || !extents[channel.dim].isSame(count))
+    return false;
+  Exprs strides = target.getStrides(extents);
+  return strides[channel.dim].is(1) &&
+         (strides[pixel.dim] * pixel.step).isSame(count);
+}
+
+int64_t Sink::chooseBundle(Expr rowAxis, ArrayRef<KernelAxis> axes) {
+  int64_t last = shape.size() - 1;
+  if ((reduced < rowAxis).is(true))
+    bundle = reduced;
+  if (reduced < 0 && last >= 2 && rowAxis.is(last) &&
+      axes[last - 2].copied.is(true) && interleaves(last, last - 2))
+    bundle = last - 2;
+  return bundle;
 }
 
 void Sink::setRows(Expr rowAxis, const Layout &layout) {
@@ -63,7 +93,8 @@ void Sink::setRows(Expr rowAxis, const Layout &layout) {
     outerRank = rowAxis.getInt();
     std::optional<SmallVector<unsigned>> x =
         mapRowDims(outerRank, outerRank + 1);
-    if (tryContiguous(outerRank, &m.storage))
+    if ((bundle < 0 || bundle == reduced) &&
+        tryContiguous(outerRank, &m.storage))
       style = Rows;
     else if (x && program.flatten(*x, nullptr))
       style = Channels;
@@ -74,7 +105,7 @@ void Sink::setRows(Expr rowAxis, const Layout &layout) {
   streams =
       (style != Elements && !(isPlain() && op.getMode() == Mode::nearest)) &
       m.shouldStream(jobBytes, style == Channels ? layout.x.output : length,
-                     target.getType());
+                     getTarget().getType());
 }
 
 Exprs Sink::mapIndex(Indices index) const {
@@ -93,7 +124,7 @@ bool Sink::isPlain() const {
 
 Buffer Sink::getPlainOutput() const {
   assert(isPlain() && "the rows have no place of their own");
-  return target + linearize(mapIndex(Exprs(shape.size(), 0)), extents);
+  return target.at(mapIndex(Exprs(shape.size(), 0)), extents);
 }
 
 void Sink::forStreaming(const Reader &reader,
@@ -110,12 +141,13 @@ void Sink::emitContiguous(Indices index, Expr offset,
     Expr value = program.evaluate(op, index, offset, [&](Indices at) {
       return reader.read(op, {reduced < 0 ? 0 : at[reduced], 0, 0, 1});
     });
-    op.write(target + (linearize(index, extents) + offset), {1}, value);
+    op.write(target.first + (target.getPosition(index, extents) + offset), {1},
+             value);
     op.finish(hints);
   });
 }
 
-void Sink::addChannel(RowOp &op, Exprs index, RowReader read) const {
+Expr Sink::computeChannel(RowOp &op, Exprs index, RowReader read) const {
   Expr pixel = index[outerRank];
   auto readFused = [&](Indices at) {
     Exprs own = index;
@@ -124,24 +156,41 @@ void Sink::addChannel(RowOp &op, Exprs index, RowReader read) const {
       own[reduced] = at[reduced];
     else if (reduced >= 0)
       member = at[reduced];
+    else if (bundle >= 0)
+      member = index[bundle];
     Expr channel = linearize(Indices(own).drop_front(outerRank + 1),
                              Indices(shape).drop_front(outerRank + 1));
     return read(op, {member, pixel, channel, channels});
   };
-  Exprs first = mapIndex(index);
-  Expr value;
-  if (style == Channels) {
-    value = program.evaluate(op, first, 0, readFused);
-  } else {
-    Exprs moved = index;
-    moved[outerRank] = pixel + op.getIndex(0);
-    value = program.evaluate(mapIndex(moved), readFused);
+  if (style == Channels)
+    return program.evaluate(op, mapIndex(index), 0, readFused);
+  Exprs moved = index;
+  moved[outerRank] = pixel + op.getIndex(0);
+  return program.evaluate(mapIndex(moved), readFused);
+}
+
+void Sink::addChannels(RowOp &op, ArrayRef<Exprs> indices,
+                       RowReader read) const {
+  int64_t axis = bundle != reduced && bundle >= 0 ? bundle : shape.size() - 1;
+  if (axis != int64_t(outerRank) && shape[axis].is(indices.size()) &&
+      interleaves(outerRank, axis)) {
+    unsigned dim = subscripts[axis].dim;
+    Exprs values(indices.size());
+    for (const Exprs &index : indices)
+      values[mapIndex(index)[dim].getInt()] = computeChannel(op, index, read);
+    Exprs first = mapIndex(indices[0]);
+    first[dim] = 0;
+    return op.writeInterleaved(target.at(first, extents), values);
   }
   const Subscript &x = subscripts[outerRank];
-  op.write(target + linearize(first, extents),
-           x.kind == Subscript::Linear ? getStrides(extents)[x.dim] * x.step
-                                       : 1,
-           value);
+  for (const Exprs &index : indices) {
+    Expr value = computeChannel(op, index, read);
+    op.write(target.at(mapIndex(index), extents),
+             x.kind == Subscript::Linear
+                 ? target.getStrides(extents)[x.dim] * x.step
+                 : 1,
+             value);
+  }
 }
 
 void Sink::emitChannels(Indices index, const Reader &reader) const {
@@ -159,22 +208,32 @@ void Sink::emitChannels(Indices index, const Reader &reader) const {
   auto emitApart = [&](Expr pixel, Expr count, RowHints hints) {
     e.loopOverBox(Exprs(visited.size(), 0), visited, [&](Indices channel) {
       RowOp op(e, count);
-      addChannel(op, locate(pixel, channel), read);
+      addChannels(op, locate(pixel, channel), read);
       op.finish(hints);
     });
   };
 
   RowHints hints = {.lanes = style == Elements ? 1 : lanes};
+  auto emitTogether = [&](ArrayRef<Exprs> channels) {
+    RowOp op(e, width);
+    addChannels(op, channels, read);
+    op.finish(hints);
+  };
+  SmallVector<Exprs, fewChannels> few;
+  if (bundle >= 0 && bundle != reduced) {
+    for (int64_t c : llvm::seq(shape[bundle].getInt()))
+      few.emplace_back(locate(0, {}))[bundle] = c;
+    return emitTogether(few);
+  }
   Expr count = product(visited);
   if (channelsApart)
     return forStreaming(reader,
                         [&](RowHints own) { emitApart(0, width, own); });
   // A few channels share their loads.
-  if ((count <= 4).is(true)) {
-    RowOp op(e, width);
-    for (int64_t c = 0; c < count.getInt(); ++c)
-      addChannel(op, locate(0, delinearize(c, visited)), read);
-    return op.finish(hints);
+  if ((count <= fewChannels).is(true)) {
+    for (int64_t c : llvm::seq(count.getInt()))
+      few.push_back(locate(0, delinearize(c, visited)));
+    return emitTogether(few);
   }
   // Many take turns on a few pixels, which stay in the cache meanwhile.
   Expr block = min(width, lanes);
@@ -185,14 +244,14 @@ void Sink::emitChannels(Indices index, const Reader &reader) const {
 
 void Sink::emitRow(Expr number, Reader reader) const {
   // Enough lanes to fill a vector of a narrow output.
-  reader.lanes =
-      std::clamp(m.getLanes(target.getType()), reader.lanes, 4 * reader.lanes);
+  reader.lanes = std::clamp(m.getLanes(getTarget().getType()), reader.lanes,
+                            4 * reader.lanes);
   if (style == Flat)
     return emitContiguous(mapIndex(Exprs(shape.size(), 0)), number * length,
                           reader);
   Exprs outer(Indices(shape).take_front(outerRank));
-  if (reduced >= 0 && reduced < int64_t(outerRank))
-    outer[reduced] = 1;
+  if (bundle >= 0)
+    outer[bundle] = 1;
   Exprs index = delinearize(number, outer);
   index.resize(shape.size(), 0);
   if (style == Rows)

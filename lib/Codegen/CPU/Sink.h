@@ -19,7 +19,9 @@ public:
   using RowReader = function_ref<Expr(RowOp &, const Run &)>;
 
   /// `generic` has a fused read, and its result goes to `target`.
-  Sink(const Machine &m, linalg::GenericOp generic, Buffer target);
+  Sink(const Machine &m, linalg::GenericOp generic, const Array &target);
+  /// A plain sink for rows that stay in the cache. Nothing goes to `target`.
+  static Sink getStandIn(const Machine &m, ResampleOp op, Buffer target);
 
   /// Whether the target has the resample's own layout, so that it doesn't
   /// matter where rows end.
@@ -29,12 +31,13 @@ public:
   /// isn't constant.
   void setRows(Expr rowAxis, const Layout &layout);
   bool reducesOver(Expr axis) const { return axis.is(reduced); }
-  /// The axis before `rowAxis` that the generic reduces over, or -1.
-  int64_t getBundle(Expr rowAxis) const;
+  /// Picks the axis before `rowAxis` whose rows it takes all at once, or -1:
+  /// one that the generic reduces over, or whose few planes it interleaves.
+  int64_t chooseBundle(Expr rowAxis, ArrayRef<KernelAxis> axes);
 
   Expr isStreaming() const { return streams; }
   Expr isLarge() const { return jobBytes >= m.getLargeBytes(); }
-  const Buffer &getTarget() const { return target; }
+  const Buffer &getTarget() const { return target.first; }
   /// Whether it reads one channel at a time.
   bool readsChannels() const { return style == Channels; }
   /// Whether the rows lie one after another, and the generic does nothing to
@@ -78,8 +81,13 @@ private:
   void emitContiguous(ArrayRef<Expr> index, Expr offset,
                       const Reader &reader) const;
   void emitChannels(ArrayRef<Expr> index, const Reader &reader) const;
-  /// Adds to `op` the outputs of one channel, from the pixel at `index` on.
-  void addChannel(RowOp &op, Exprs index, RowReader read) const;
+  /// In `op`, the outputs of one channel from the pixel at `index` on.
+  Expr computeChannel(RowOp &op, Exprs index, RowReader read) const;
+  /// Adds those of a few channels to `op`.
+  void addChannels(RowOp &op, ArrayRef<Exprs> indices, RowReader read) const;
+  /// Whether the target holds the resample's `axis` as a few channels of each
+  /// element of its `pixelAxis`.
+  bool interleaves(int64_t pixelAxis, int64_t axis) const;
   /// Calls `emit` with the hints for streamed rows, and for the others.
   void forStreaming(const Reader &reader,
                     function_ref<void(RowHints)> emit) const;
@@ -87,14 +95,14 @@ private:
   const Machine &m;
   Emitter &e;
   mutable linalg::GenericOp generic;
-  Buffer target;
+  Array target;
   /// The generic with the branches that lead to the read taken.
   linalg::GenericOp interior;
   RowProgram program;
   SmallVector<Subscript> subscripts;
   /// The shapes of the resample and of the generic.
   Exprs shape, extents;
-  int64_t reduced = -1;
+  int64_t reduced = -1, bundle = -1;
 
   Style style = Elements;
   size_t outerRank = 0;

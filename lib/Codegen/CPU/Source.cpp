@@ -6,35 +6,107 @@ using namespace mlir;
 using namespace mlir::resize;
 using linalg::GenericOp;
 
+/// A gap that is shorter than this holds no page of its own, so reading it is
+/// safe whatever it belongs to.
+static constexpr int64_t pageBytes = 4096;
+/// Channels of this many elements make a row by themselves.
+static constexpr int64_t shortestRow = 64;
+
 RowProgram resize::createHostProgram(const Machine &m, GenericOp generic,
                                      tensor::ExtractOp fused) {
   return {m.e, generic, fused,
-          [&](Value tensor) { return m.storage.onHost(tensor); }};
+          [&](Value tensor) { return m.storage.locate(tensor); }};
 }
 
 Source::Source(const Machine &m, ResampleOp op)
     : m(m), generic(getPrologueOrCopy(m.e, op.getInput())),
       program(createHostProgram(m, generic, nullptr)),
       shape(Tensor(m.e, op.getInput()).getShape()) {
-  flat = hasFlatRows = program.flatten(getRowDims(shape, 0), nullptr);
-  if (flat)
+  oneArray = program.flatten(getRowDims(shape, 0), nullptr);
+  if (!oneArray)
+    findGaps(op);
+  hasFlatRows = oneArray;
+  if (oneArray)
     plain = program.getPlainInput();
 }
 
-void Source::setRows(Expr rowAxis, Expr rowLength) {
-  length = rowLength;
-  if (flat)
+/// Takes the source as one array if its rows, at least, have no gap.
+void Source::findGaps(ResampleOp op) {
+  auto shared = program.getSharedStrides();
+  if (!shared)
     return;
-  outerRank = rowAxis.getInt();
-  hasFlatRows = program.flatten(getRowDims(shape, outerRank), &m.storage);
+  auto [strides, type] = *shared;
+  int64_t first = 1;
+  int64_t rank = shape.size();
+  while (
+      first < rank &&
+      !getRowStride(strides, shape, getRowDims(shape, first)).value_or(0).is(1))
+    ++first;
+  Expr dense = product(ArrayRef(shape).drop_front(first));
+  if (first == rank ||
+      (first > op.getAxes().back() && (dense < shortestRow).is(true)) ||
+      !program.flatten(getRowDims(shape, first), nullptr))
+    return;
+  oneArray = true;
+  denseAxis = first;
+  elementBytes = sizeOf(type);
+  for (unsigned axis :
+       llvm::reverse(getRowDims(ArrayRef(shape).take_front(first), 0))) {
+    if (!gaps.empty() &&
+        strides[axis].isSame(gaps.back().stride * gaps.back().extent))
+      gaps.back().extent = gaps.back().extent * shape[axis];
+    else
+      gaps.push_back({shape[axis], strides[axis]});
+  }
+}
+
+void Source::setRows(Expr rowAxis, Expr rowLength) {
+  length = pitch = rowLength;
+  if (isFlat())
+    return;
+  if (!oneArray || (rowAxis < denseAxis).is(true)) {
+    oneArray = false;
+    plain = {};
+    outerRank = rowAxis.getInt();
+    hasFlatRows = program.flatten(getRowDims(shape, outerRank), &m.storage);
+    return;
+  }
+  denseRows = 1;
+  for (size_t axis = denseAxis; axis < shape.size(); ++axis)
+    denseRows = denseRows * select(axis < rowAxis, shape[axis], 1);
+  pitch = select(denseRows == 1, gaps[0].stride, length);
+  Expr rows = denseRows;
+  for (auto [extent, stride] : gaps) {
+    even = even & ((extent == 1) | (stride == rows * pitch));
+    rows = rows * extent;
+  }
+  evenRows =
+      select(even, rows, select(denseRows == 1, gaps[0].extent, denseRows));
+  readsGaps = (pitch >= length) & ((pitch - length) * elementBytes < pageBytes);
+}
+
+Expr Source::getEndOfSlack(Expr first, Expr slack) const {
+  if (isFlat())
+    return max(product(shape) - slack, 0) / length;
+  Expr end = (first / evenRows + 1) * evenRows - ceilDiv(slack, length);
+  return select(readsGaps | (slack == 0), end, first);
 }
 
 Source::Row Source::locate(Expr number) const {
-  if (flat)
+  if (!oneArray) {
+    Exprs index = delinearize(number, ArrayRef(shape).take_front(outerRank));
+    index.resize(shape.size(), 0);
+    return {index, 0};
+  }
+  if (isFlat())
     return {Exprs(shape.size(), 0), number * length};
-  Exprs index = delinearize(number, ArrayRef(shape).take_front(outerRank));
-  index.resize(shape.size(), 0);
-  return {index, 0};
+  Expr offset = number % denseRows * length;
+  number = number / denseRows;
+  for (auto [extent, stride] : ArrayRef(gaps).drop_back()) {
+    offset = offset + number % extent * stride;
+    number = number / extent;
+  }
+  return {Exprs(shape.size(), 0), offset + number * gaps.back().stride};
 }
 
 Expr Source::read(RowOp &op, const Row &row, Expr begin) const {

@@ -16,10 +16,14 @@ public:
 
   /// Whether the input is a function of one flat array, so that any run of
   /// elements can be read, across the ends of rows too.
-  bool isFlat() const { return flat; }
+  bool isFlat() const { return isOneArray() && gaps.empty(); }
+  /// The same, but that there may be gaps between the array's rows.
+  bool isOneArray() const { return oneArray; }
+  /// The first axis from which on it has no gap.
+  int64_t getDenseAxis() const { return denseAxis; }
 
-  /// Rows are the axes from `rowAxis` on. Only a flat source can take one that
-  /// isn't constant.
+  /// Rows are the axes from `rowAxis` on. Only one array can take one that
+  /// isn't constant, which can't be before the dense axis.
   void setRows(Expr rowAxis, Expr length);
 
   /// `wanted`, or 1 if the prologue doesn't read evenly along a row.
@@ -34,22 +38,32 @@ public:
   /// The element that `op` computes, of the row from `begin` on.
   Expr read(RowOp &op, const Row &row, Expr begin) const;
 
-  /// Whether it is computed from flat arrays of bytes.
-  bool isBytes() const { return flat && program.readsBytes(); }
+  /// Whether it is one array, and computed from bytes.
+  bool isBytes() const { return oneArray && program.readsBytes(); }
 
-  /// The input's memory, if it is flat and the prologue does nothing.
+  /// The input's memory, if it is one array and the prologue does nothing.
   Buffer getPlainInput() const { return plain; }
   /// The same, if the prologue only converts unsigned bytes.
   Buffer getCastBytes() const {
-    return flat ? program.getCastBytes() : Buffer();
+    return oneArray ? program.getCastBytes() : Buffer();
   }
   Expr getRows() const { return product(shape) / length; }
-  /// How many rows of a flat source have `slack` more elements after them.
-  Expr countRowsWith(Expr slack) const {
-    return max(product(shape) - slack, 0) / length;
-  }
+
+  // These are for one array.
+
+  /// From a row to the next of its plane.
+  Expr getPitch() const { return pitch; }
+  /// Whether that holds between planes too.
+  Expr isEven() const { return even; }
+  /// Whether, besides, all from its first row to its last may be read.
+  Expr isUnbroken() const { return even & readsGaps; }
+  /// The end of the rows, from row `first` on, after each of which `slack` more
+  /// elements may be read. It may be before `first`.
+  Expr getEndOfSlack(Expr first, Expr slack) const;
 
 private:
+  void findGaps(ResampleOp op);
+
   const Machine &m;
   linalg::GenericOp generic;
   RowProgram program;
@@ -57,7 +71,17 @@ private:
   Buffer plain;
   size_t outerRank = 0;
   Expr length;
-  bool flat = false, hasFlatRows = false;
+  bool oneArray = false, hasFlatRows = false;
+
+  /// The axes before the dense one, innermost first.
+  struct Gap {
+    Expr extent, stride;
+  };
+  SmallVector<Gap, 2> gaps;
+  int64_t denseAxis = 0, elementBytes = 1;
+  /// The rows that lie side by side, and those that lie `pitch` apart.
+  Expr denseRows, evenRows;
+  Expr pitch, even = true, readsGaps = true;
 };
 
 RowProgram createHostProgram(const Machine &m, linalg::GenericOp generic,

@@ -31,8 +31,8 @@ public:
         threads(threads) {}
 
 private:
-  void computeOnHost(Operation *op, Buffer target) override;
-  void computeResample(Operation *op, Buffer target);
+  void computeOnHost(Operation *op, const Array &target) override;
+  void computeResample(Operation *op, const Array &target);
   void emitCopy(const Job &job);
   void emitPlanned(const Job &job, const Request &request);
 
@@ -51,7 +51,7 @@ struct TilePass : resize::impl::TilePassBase<TilePass> {
 };
 } // namespace
 
-void CPUScheduler::computeOnHost(Operation *op, Buffer target) {
+void CPUScheduler::computeOnHost(Operation *op, const Array &target) {
   auto generic = dyn_cast<linalg::GenericOp>(op);
   if (!generic || getFusedRead(generic))
     return computeResample(op, target);
@@ -89,25 +89,26 @@ void CPUScheduler::emitPlanned(const Job &job, const Request &request) {
       });
 }
 
-void CPUScheduler::computeResample(Operation *op, Buffer target) {
+void CPUScheduler::computeResample(Operation *op, const Array &target) {
   Job job(machine, op, target);
   auto plan = job.resample->getAttrOfType<PlanAttr>(planAttrName);
   auto emitTabled = [&] {
     job.layOut();
     Request request = Request::get(plan);
-    e.when(
-        job.isPlain() & job.layout->isCopy(), [&] { emitCopy(job); },
-        [&] {
-          e.when(
-              isInBlocks(job, request),
-              [&] { emitBlocks(job, plan.getArithmetic(), threads); },
-              [&] {
-                PeriodicKernel periodic(job, request);
-                e.when(
-                    periodic.applies(), [&] { periodic.emit(threads); },
-                    [&] { emitPlanned(job, request); });
-              });
-        });
+    e.when((job.isPlain() && job.source.isFlat() && !job.reordering) &
+               job.layout->isCopy(),
+           [&] { emitCopy(job); },
+           [&] {
+             e.when(
+                 isInBlocks(job, request),
+                 [&] { emitBlocks(job, plan.getArithmetic(), threads); },
+                 [&] {
+                   PeriodicKernel periodic(job, request);
+                   e.when(
+                       periodic.applies(), [&] { periodic.emit(threads); },
+                       [&] { emitPlanned(job, request); });
+                 });
+           });
   };
   e.when(Tensor(e, job.resample.getResult()).size() > 0, [&] {
     if (!plan)

@@ -59,16 +59,16 @@ void resize::emitUntabled(const Job &job, int threads) {
   GenericOp generic = createSums(m.e, job.epilogue, axes);
   inlineTables(m.e, generic, getTables(axes), [](GenericOp) { return true; });
   for (tensor::ExtractOp read : getReads(generic))
-    m.storage.onHost(read.getTensor());
+    m.storage.locate(read.getTensor());
   Exprs end(Tensor(m.e, generic.getResult(0)).getShape());
   Exprs begin(end.size(), 0);
   if (end.empty())
-    return emitGeneric(m, generic, job.sink.getTarget(), begin, end);
+    return emitGeneric(m, generic, job.target, begin, end);
   Tasks tasks(m, threads, end.back(),
               product(end).to(F64) * m.costs.untabledOutput);
   tasks.run([&](Expr from, Expr to) {
     begin.back() = from;
     end.back() = to;
-    emitGeneric(m, generic, job.sink.getTarget(), begin, end);
+    emitGeneric(m, generic, job.target, begin, end);
   });
 }

@@ -37,7 +37,7 @@ void Device::when(Expr condition, function_ref<void()> then,
       otherwise ? function_ref<void()>(buildOther) : nullptr);
 }
 
-void Device::computeOnHost(Operation *op, Buffer target) {
+void Device::computeOnHost(Operation *op, const Array &target) {
   auto generic = dyn_cast<GenericOp>(op);
   if (auto resample = dyn_cast<ResampleOp>(op))
     generic =
@@ -46,13 +46,13 @@ void Device::computeOnHost(Operation *op, Buffer target) {
                      [&](Value tensor) { return onHost(tensor); });
   Exprs shape(Tensor(e, op->getResult(0)).getShape());
   e.loopOverBox(Exprs(shape.size(), 0), shape, [&](ArrayRef<Expr> index) {
-    target.store(linearize(index, shape), program.evaluate(index));
+    target.first.store(linearize(index, shape), program.evaluate(index));
   });
 }
 
 DeviceProgram Device::load(GenericOp generic, tensor::ExtractOp fused) {
   // A constant goes into the module, and so reaches the device with the code.
-  auto lookUp = [&](Value tensor) {
+  auto lookUp = [&](Value tensor) -> Array {
     return getStorage(tensor).getDefiningOp<arith::ConstantOp>()
                ? onHost(tensor)
                : onDevice(tensor);
@@ -191,7 +191,8 @@ bool Device::isComputedInPlace(Value table) const {
   return generic && !getFusedRead(generic) && !deviceBuffers.contains(table);
 }
 
-void Device::writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets) {
+void Device::writeOutputs(ArrayRef<Value> tensors, ArrayRef<Array> arrays) {
+  auto targets = llvm::map_to_vector(arrays, std::mem_fn(&Array::first));
   auto pointer = LLVM::LLVMPointerType::get(e.getContext());
   Value stream = function.front().addArgument(pointer, e.getLoc());
   // An output that isn't empty tells which device to use.

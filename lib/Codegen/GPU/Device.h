@@ -39,8 +39,9 @@ public:
   using Scheduler::fail;
 
 private:
-  void computeOnHost(Operation *op, Buffer target) override;
-  void writeOutputs(ArrayRef<Value> tensors, ArrayRef<Buffer> targets) override;
+  void computeOnHost(Operation *op, const Array &target) override;
+  void writeOutputs(ArrayRef<Value> tensors, ArrayRef<Array> arrays) override;
+  bool takesStrides() const override { return false; }
 
   Value getBytes(Value tensor);
   void call(StringRef callee, ValueRange arguments);

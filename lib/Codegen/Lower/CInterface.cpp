@@ -38,6 +38,7 @@ private:
     return e.create<UnrealizedConversionCastOp>(type, pointer).getResult(0);
   }
   void bindShape(Value input);
+  void bindStrides(Value memref, ArrayRef<int64_t> axes);
   void lowerCall(CallOp op);
   void lowerAllocation(memref::AllocOp op);
 
@@ -69,6 +70,31 @@ void Interface::bindShape(Value input) {
     if (auto dim = dyn_cast<memref::DimOp>(user))
       if (std::optional<int64_t> axis = dim.getConstantIndex())
         dim.replaceAllUsesWith(e.materialize(shape[*axis]));
+}
+
+/// Takes the stride of each of `axes`, in bytes, from an argument of its own.
+void Interface::bindStrides(Value memref, ArrayRef<int64_t> axes) {
+  int64_t size = sizeOf(getScalar(memref.getType()).value_or(I8));
+  Checker checker(e);
+  SmallVector<Value> strides;
+  for (int64_t axis : axes) {
+    Expr bytes =
+        e.wrap(function.front().addArgument(e.getI64Type(), e.getLoc()));
+    checker.require(bytes % size == 0,
+                    "the stride of axis {} is {} bytes; it must be a multiple "
+                    "of {}",
+                    {axis, bytes, size});
+    strides.push_back(e.materialize((bytes / size).to(Index)));
+  }
+  for (Operation *user : llvm::to_vector(memref.getUsers())) {
+    auto parts = dyn_cast<memref::ExtractStridedMetadataOp>(user);
+    if (!parts)
+      continue;
+    for (auto [axis, stride] : llvm::zip_equal(axes, strides))
+      parts.getStrides()[axis].replaceAllUsesWith(stride);
+    parts.getBaseBuffer().replaceAllUsesWith(
+        asMemRef(memref, parts.getBaseBuffer().getType()));
+  }
 }
 
 void Interface::lowerCall(CallOp op) {
@@ -116,6 +142,9 @@ void Interface::build() {
     if (type && !type.hasStaticShape() &&
         !function.getArgAttr(argument.getArgNumber(), outputAttrName))
       bindShape(argument);
+    if (auto axes = function.getArgAttrOfType<DenseI64ArrayAttr>(
+            argument.getArgNumber(), stridedAttrName))
+      bindStrides(argument, axes);
     argument.replaceAllUsesWith(added);
   }
   body.eraseArguments(0, arguments.size());

@@ -233,3 +233,17 @@ void Evaluation::writeOutput(unsigned number, Expr vector,
   for (int64_t lane = 0; lane < lanes; ++lane)
     first.store(stride * lane, sliceLanes(vector, lane, 1));
 }
+
+void Evaluation::writeInterleaved(ArrayRef<Expr> vectors) {
+  Exprs parts = llvm::map_to_vector<4>(
+      vectors, [&](Expr vector) { return splat(e, vector, lanes); });
+  parts.resize(llvm::PowerOf2Ceil(parts.size()), Expr(parts[0]));
+  SmallVector<int64_t> mask;
+  for (int64_t lane = 0; lane < lanes; ++lane)
+    for (int64_t part : llvm::seq<int64_t>(vectors.size()))
+      mask.push_back(part * lanes + lane);
+  Expr all = concatLanes(e, parts);
+  const RowModel::Operand &output = model.getOutput(0);
+  output.buffer.store(getFirstPosition(output), shuffleLanes(all, all, mask),
+                      mask.size());
+}

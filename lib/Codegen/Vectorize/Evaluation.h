@@ -44,6 +44,8 @@ public:
   /// The elements of an output, from `index` on along the lane dimension.
   Expr readOutput(unsigned number);
   void writeOutput(unsigned number, Expr vector, Buffer::StoreHints hints = {});
+  /// Writes all the outputs of an op that `interleaves`.
+  void writeInterleaved(ArrayRef<Expr> vectors);
 
   const RowModel &model;
   Emitter &e;

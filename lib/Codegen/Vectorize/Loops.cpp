@@ -151,6 +151,8 @@ bool resize::emitParallelLoops(const RowModel &model) {
       Exprs results;
       for (unsigned i = 0; i < model.getNumOutputs(); ++i)
         results.push_back(evaluation.getResult(i));
+      if (lanes > 1 && model.interleaves())
+        return evaluation.writeInterleaved(results);
       for (auto [i, result] : llvm::enumerate(results))
         evaluation.writeOutput(i, result, store);
     };

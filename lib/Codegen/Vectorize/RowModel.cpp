@@ -123,6 +123,16 @@ static bool addsTo(Value result, Value sum) {
          (isa<math::FmaOp>(op) && op->getOperand(2) == sum);
 }
 
+bool RowModel::interleaves() const {
+  int64_t count = getNumOutputs();
+  return extents.size() == 1 && llvm::all_equal(generic.getDpsInits()) &&
+         isSameShape(getOutput(0).strides, {count, 1}) &&
+         llvm::all_of(llvm::seq(count), [&](int64_t i) {
+           return getOutput(i).map.getResult(0) == e.getAffineDimExpr(0) &&
+                  getOutput(i).map.getResult(1) == i;
+         });
+}
+
 bool RowModel::hasVectorOutputs() const {
   if (reduces && !(hints.overrun && extents[laneDim].is(hints.lanes) &&
                    hints.lanes >= reductionLanes))
@@ -130,7 +140,7 @@ bool RowModel::hasVectorOutputs() const {
   for (auto [number, old] : llvm::enumerate(generic.getRegionOutputArgs())) {
     AffineMap map = getOutput(number).map;
     // The last vector of a row may compute some elements a second time.
-    if (!map.isPermutation() && !reduces)
+    if (!map.isPermutation() && !reduces && !interleaves())
       return false;
     if (reduces ? !addsTo(generic.getBody()->back().getOperand(number), old) ||
                       map != e.getMultiDimIdentityMap(extents.size())

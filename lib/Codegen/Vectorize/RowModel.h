@@ -38,6 +38,8 @@ public:
   std::optional<unsigned> getFusedResult(const Buffer &buffer) const;
   /// Whether an element is a function of those at its own position.
   bool isElementwise() const;
+  /// Whether the outputs are the columns of one dense array, in order.
+  bool interleaves() const;
   /// Whether the op's vectors can all be aligned to 16 bytes, if the first is.
   bool isEven() const {
     return (extents[laneDim] * sizeOf(getOutput(0).buffer.getType()) % 16)

@@ -22,7 +22,7 @@ class FoldListener;
 
 struct FoldedResize {
   /// Empty if the rank is unknown.
-  SmallVector<AxisGeometry> axes;
+  AxisGeometries axes;
   /// What to write into the model.
   ConstantParameters parameters;
   ResizeSummary summary;

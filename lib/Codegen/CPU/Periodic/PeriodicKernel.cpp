@@ -19,8 +19,7 @@ static constexpr int64_t mostGroupRows = 8;
 PeriodicKernel::PeriodicKernel(const Job &job, const Request &request)
     : job(job), e(job.m.e), y(job.layout->y),
       taps(getNaturalTaps(job.resample.getMode())),
-      inputLength(job.layout->getInputLength()),
-      length(job.layout->getOutputLength()),
+      inputPitch(job.source.getPitch()), length(job.layout->getOutputLength()),
       arithmetic(job.m, job.resample, *request.numbers),
       windowRows(job, arithmetic), pixelRows(job, arithmetic),
       alongX(job.m, job.layout->x, taps, mayApply(request)),
@@ -35,12 +34,12 @@ SmallVector<int64_t> PeriodicKernel::getFactors() const {
 
 Expr PeriodicKernel::mayApply(const Request &request) const {
   if (taps > 2 || arithmetic.isWide() || !request.allows(Order::periodic) ||
-      !job.isPlain())
+      !job.isPlain() || job.reordering)
     return false;
   Expr may = false;
   for (int64_t factor : getFactors())
     may = may | (y.output == factor * y.input);
-  return may & job.layout->copiesPlanes() &
+  return may & job.layout->copiesPlanes() & job.source.isUnbroken() &
          (windowRows.applies() | pixelRows.applies());
 }
 
@@ -71,14 +70,14 @@ void PeriodicKernel::emitGroups(Expr begin, Expr end, int64_t factor,
     auto step = [&](Expr, Indices at) {
       RowGroup rows = {.arithmetic = arithmetic, .weights = weights};
       for (int64_t k = 0; k < taps; ++k)
-        rows.inputs.push_back(input + k * inputLength + at[0]);
+        rows.inputs.push_back(input + k * inputPitch + at[0]);
       for (int64_t i = 0; i < factor; ++i)
         rows.outputs.push_back(output + i * length + at[1]);
       make(rows);
-      return Exprs{at[0] + inputLength, at[1] + factor * length};
+      return Exprs{at[0] + inputPitch, at[1] + factor * length};
     };
     e.loop(0, count, 1,
-           {(plane * y.input + group) * inputLength,
+           {(plane * y.input + group) * inputPitch,
             (plane * y.output + row) * length},
            step);
   };
@@ -123,19 +122,21 @@ void PeriodicKernel::emit(int threads) {
   // twice its own output rows.
   Expr slack = windowRows.getSlack();
   Expr overrun = windowRows.getOverrun();
-  Expr tailGroups = max(ceilDiv(slack, inputLength), ceilDiv(overrun, length));
-  Expr inputRoom = tailGroups * taps * inputLength + slack;
+  Expr rowLength = job.layout->getInputLength();
+  Expr tailGroups = max(ceilDiv(slack, rowLength), ceilDiv(overrun, length));
+  Expr inputRoom = tailGroups * taps * inputPitch + slack;
   Expr outputRoom = 2 * tailGroups * alongY.factor * length + overrun;
   Expr room = inputRoom + select(overrun > 0, outputRoom, 0);
   tasks.run([&](Expr begin, Expr end) {
     Buffer inputCopy = tasks.allocate(room, input.getType());
     Buffer outputCopy = inputCopy + inputRoom;
     Expr tail = max(end - tailGroups, begin);
-    Expr read = getInputRow(tail) * inputLength;
+    Expr read = getInputRow(tail) * inputPitch;
     Expr written = getOutputRow(tail) * length;
     e.when(tail < end, [&] {
       Expr last = getInputRow(end - 1) + taps;
-      (input + read).copyTo(inputCopy, last * inputLength - read);
+      (input + read)
+          .copyTo(inputCopy, (last - 1) * inputPitch + rowLength - read);
     });
     auto emitBoth = [&](ArrayRef<int64_t> factors, GroupMaker make) {
       e.specialize(alongY.factor, factors, [&](int64_t factor) {
