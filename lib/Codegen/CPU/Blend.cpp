@@ -150,8 +150,13 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
   if (!source.isOneArray())
     return emitLoop();
   // A short row takes one whole vector, unless that would leave the source.
-  Expr last = firstRow + clamp(first + 2 * parts - 1, 0, y.input - 1);
-  Expr fits = (used >= lanes) | (last < source.getEndOfSlack(firstRow, lanes));
+  Expr fits = e.choose(
+      used >= lanes, [] { return true; },
+      [&] {
+        Expr low = clamp(first, 0, y.input - 1);
+        Expr count = clamp(first + 2 * parts - 1, 0, y.input - 1) + 1 - low;
+        return source.countRowsWithSlack(firstRow + low, count, lanes) == count;
+      });
   e.specialize(select(fits, parts, 0), {2, 3, 4, 5}, emitUnrolled, emitLoop);
 }
 
@@ -182,7 +187,7 @@ RowRun Blend::emit(Keys keys, bool asElements, const RowRun &band) const {
   Expr isInPlace = false;
   if (input && (asElements || arithmetic.keepsBits()))
     isInPlace = (asElements | isOneRow) & (job.layout->getPadding() == 0) &
-                (first + keys.count <= base + countRowsWithSlack());
+                (countRowsWithSlack(keys) == keys.count);
   e.when(!isInPlace, [&] {
     e.when(
         asElements | isOneRow,
@@ -217,10 +222,10 @@ Expr Blend::maySkip(Keys keys) const {
   Expr lastPlane =
       scratch.planes.load(planeTaps - 1).to(Index) + keys.member * memberRows;
   Expr isFew = isOneRow | keysAreInputs | stack.hasTables;
-  // Where planes lie apart, the slack of one says nothing of another's.
-  return choices.isSparse & isFew & (source.isEven() | (planeTaps == 1)) &
-         (lastPlane + last <
-          source.getEndOfSlack(lastPlane, getRowSlack(arithmetic.getType())));
+  Expr count = lastPlane + last + 1 - getBase(keys);
+  Expr slack = getRowSlack(arithmetic.getType());
+  return choices.isSparse & isFew &
+         (source.countRowsWithSlack(getBase(keys), count, slack) == count);
 }
 
 void Blend::emitSparse(Keys keys, function_ref<Buffer(Expr)> getOutput,

@@ -54,13 +54,14 @@ public:
 
   /// The number of the stack's first input row.
   Expr getBase(Keys keys) const { return base + keys.member * memberRows; }
-  /// How many input rows, from the stack's first, the source has; and how many
-  /// of those have slack.
+  /// How many input rows, from the stack's first, the source has.
   Expr countRows() const { return source.getRows() - base; }
-  Expr countRowsWithSlack() const {
+  /// How many of the rows of `keys`, from the first on, can be read in place.
+  Expr countRowsWithSlack(Keys keys) const {
     Expr slack = getRowSlack(source.getPlainInput().getType());
     Expr needsNone = choices.horizontal->ask(&RowMethod::staysInRows);
-    return source.getEndOfSlack(base, select(needsNone, 0, slack)) - base;
+    return source.countRowsWithSlack(getBase(keys) + keys.first, keys.count,
+                                     select(needsNone, 0, slack));
   }
 
   /// Whether the rows can be resampled straight from the source.

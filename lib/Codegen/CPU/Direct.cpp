@@ -104,10 +104,15 @@ void StackLoops::emitTogether(Expr begin, Expr end) const {
   auto step = [&](Indices state) {
     Expr row = state[0];
     Expr low = stack.getRow(row, 0);
-    // The source's last rows have no slack, and are copied a band at a time.
-    Expr high = blend.countRowsWithSlack();
-    high = select(stack.getLastRow(row) < high, high,
-                  min(low + sizes.band, blend.countRows()));
+    // Rows that have no slack are copied: a band at a time, unless few of them
+    // are read.
+    Expr needed = stack.getLastRow(row) + 1;
+    Expr high = low + blend.countRowsWithSlack({low, stack.inputs - low});
+    const KernelAxis &y = job.layout->y;
+    Expr skips = !job.source.isFlat() & (y.input > y.output * y.getTaps());
+    high =
+        select(needed <= high, high,
+               select(skips, needed, min(low + sizes.band, blend.countRows())));
     high = min(high, stack.inputs);
     Expr count = stack.countReading(row, end, low, high);
     RowRun inputs = blend.emit({low, high - low}, /*asElements=*/true);

@@ -22,17 +22,27 @@ Source::Source(const Machine &m, ResampleOp op)
     : m(m), generic(getPrologueOrCopy(m.e, op.getInput())),
       program(createHostProgram(m, generic, nullptr)),
       shape(Tensor(m.e, op.getInput()).getShape()) {
-  oneArray = program.flatten(getRowDims(shape, 0), nullptr);
+  findArray(op);
+  if (oneArray || !program->getSharedStrides())
+    return;
+  // Gaps between the pixels of an input would cost each tap more than a copy.
+  program.emplace(m.e, generic, nullptr,
+                  [&](Value tensor) { return m.storage.onHost(tensor); });
+  findArray(op);
+}
+
+void Source::findArray(ResampleOp op) {
+  oneArray = program->flatten(getRowDims(shape, 0), nullptr);
   if (!oneArray)
     findGaps(op);
   hasFlatRows = oneArray;
   if (oneArray)
-    plain = program.getPlainInput();
+    plain = program->getPlainInput();
 }
 
 /// Takes the source as one array if its rows, at least, have no gap.
 void Source::findGaps(ResampleOp op) {
-  auto shared = program.getSharedStrides();
+  auto shared = program->getSharedStrides();
   if (!shared)
     return;
   auto [strides, type] = *shared;
@@ -45,13 +55,14 @@ void Source::findGaps(ResampleOp op) {
   Expr dense = product(ArrayRef(shape).drop_front(first));
   if (first == rank ||
       (first > op.getAxes().back() && (dense < shortestRow).is(true)) ||
-      !program.flatten(getRowDims(shape, first), nullptr))
+      !program->flatten(getRowDims(shape, first), nullptr))
     return;
   oneArray = true;
   denseAxis = first;
   elementBytes = sizeOf(type);
-  for (unsigned axis :
-       llvm::reverse(getRowDims(ArrayRef(shape).take_front(first), 0))) {
+  SmallVector<unsigned> outer =
+      getRowDims(ArrayRef(shape).take_front(first), 0);
+  for (unsigned axis : llvm::reverse(outer)) {
     if (!gaps.empty() &&
         strides[axis].isSame(gaps.back().stride * gaps.back().extent))
       gaps.back().extent = gaps.back().extent * shape[axis];
@@ -68,7 +79,7 @@ void Source::setRows(Expr rowAxis, Expr rowLength) {
     oneArray = false;
     plain = {};
     outerRank = rowAxis.getInt();
-    hasFlatRows = program.flatten(getRowDims(shape, outerRank), &m.storage);
+    hasFlatRows = program->flatten(getRowDims(shape, outerRank), &m.storage);
     return;
   }
   denseRows = 1;
@@ -82,14 +93,35 @@ void Source::setRows(Expr rowAxis, Expr rowLength) {
   }
   evenRows =
       select(even, rows, select(denseRows == 1, gaps[0].extent, denseRows));
-  readsGaps = (pitch >= length) & ((pitch - length) * elementBytes < pageBytes);
+  readsGaps = (abs(pitch) >= length) &
+              ((abs(pitch) - length) * elementBytes < pageBytes);
 }
 
-Expr Source::getEndOfSlack(Expr first, Expr slack) const {
+/// Those whose slack stays in the page that they end in.
+Expr Source::countRowsInsidePages(Expr first, Expr most, Expr slack) const {
+  if (!plain)
+    return 0;
+  Expr last = (plain + (locate(first).offset + length)).getAddress() - 1;
+  auto fits = [&](ArrayRef<Expr> i) {
+    Expr within = (last + i[0] * pitch * elementBytes) & (pageBytes - 1);
+    return (i[0] < most) & (within + slack * elementBytes < pageBytes);
+  };
+  return m.e.loopWhile(Expr(0), fits,
+                       [](ArrayRef<Expr> i) { return Exprs{i[0] + 1}; })[0];
+}
+
+Expr Source::countRowsWithSlack(Expr first, Expr most, Expr slack) const {
   if (isFlat())
-    return max(product(shape) - slack, 0) / length;
-  Expr end = (first / evenRows + 1) * evenRows - ceilDiv(slack, length);
-  return select(readsGaps | (slack == 0), end, first);
+    return min(max(product(shape) - slack, 0) / length - first, most);
+  // The rows that lie last in memory have none.
+  Expr before = first % evenRows;
+  Expr margin = ceilDiv(slack, length);
+  Expr left = evenRows - before;
+  Expr count =
+      select(pitch > 0, left - margin, select(before >= margin, left, 0));
+  return m.e.choose(
+      readsGaps | (slack == 0), [&] { return min(count, most); },
+      [&] { return countRowsInsidePages(first, min(left, most), slack); });
 }
 
 Source::Row Source::locate(Expr number) const {
@@ -111,9 +143,9 @@ Source::Row Source::locate(Expr number) const {
 
 Expr Source::read(RowOp &op, const Row &row, Expr begin) const {
   if (hasFlatRows)
-    return program.evaluate(op, row.index, row.offset + begin);
+    return program->evaluate(op, row.index, row.offset + begin);
   Exprs index(ArrayRef(row.index).take_front(outerRank));
   index.append(delinearize(begin + op.getIndex(0),
                            ArrayRef(shape).drop_front(outerRank)));
-  return program.evaluate(index);
+  return program->evaluate(index);
 }

@@ -39,13 +39,13 @@ public:
   Expr read(RowOp &op, const Row &row, Expr begin) const;
 
   /// Whether it is one array, and computed from bytes.
-  bool isBytes() const { return oneArray && program.readsBytes(); }
+  bool isBytes() const { return oneArray && program->readsBytes(); }
 
   /// The input's memory, if it is one array and the prologue does nothing.
   Buffer getPlainInput() const { return plain; }
   /// The same, if the prologue only converts unsigned bytes.
   Buffer getCastBytes() const {
-    return oneArray ? program.getCastBytes() : Buffer();
+    return oneArray ? program->getCastBytes() : Buffer();
   }
   Expr getRows() const { return product(shape) / length; }
 
@@ -56,17 +56,19 @@ public:
   /// Whether that holds between planes too.
   Expr isEven() const { return even; }
   /// Whether, besides, all from its first row to its last may be read.
-  Expr isUnbroken() const { return even & readsGaps; }
-  /// The end of the rows, from row `first` on, after each of which `slack` more
-  /// elements may be read. It may be before `first`.
-  Expr getEndOfSlack(Expr first, Expr slack) const;
+  Expr isUnbroken() const { return even & readsGaps & (pitch > 0); }
+  /// How many rows in a run from `first` on, up to `most`, may each be read
+  /// with `slack` more elements. It may be negative.
+  Expr countRowsWithSlack(Expr first, Expr most, Expr slack) const;
 
 private:
+  void findArray(ResampleOp op);
   void findGaps(ResampleOp op);
+  Expr countRowsInsidePages(Expr first, Expr most, Expr slack) const;
 
   const Machine &m;
   linalg::GenericOp generic;
-  RowProgram program;
+  std::optional<RowProgram> program;
   Exprs shape;
   Buffer plain;
   size_t outerRank = 0;

@@ -234,16 +234,27 @@ void Evaluation::writeOutput(unsigned number, Expr vector,
     first.store(stride * lane, sliceLanes(vector, lane, 1));
 }
 
-void Evaluation::writeInterleaved(ArrayRef<Expr> vectors) {
-  Exprs parts = llvm::map_to_vector<4>(
-      vectors, [&](Expr vector) { return splat(e, vector, lanes); });
-  parts.resize(llvm::PowerOf2Ceil(parts.size()), Expr(parts[0]));
-  SmallVector<int64_t> mask;
-  for (int64_t lane = 0; lane < lanes; ++lane)
-    for (int64_t part : llvm::seq<int64_t>(vectors.size()))
-      mask.push_back(part * lanes + lane);
-  Expr all = concatLanes(e, parts);
+void Evaluation::writeInterleaved() {
+  auto yielded = llvm::to_vector(model.generic.getBody()->back().getOperands());
+  int64_t count = yielded.size();
+  // Elements that only change places take one shuffle.
+  std::optional<Expr> all = readInterleaved(yielded);
+  if (!all) {
+    Exprs parts;
+    for (int64_t part = 0; part < count; ++part)
+      parts.push_back(splat(e, getResult(part), lanes));
+    parts.resize(llvm::PowerOf2Ceil(count), Expr(parts[0]));
+    SmallVector<int64_t> mask;
+    for (int64_t i = 0; i < count * lanes; ++i)
+      mask.push_back(i % count * lanes + i / count);
+    Expr joined = concatLanes(e, parts);
+    all = shuffleLanes(joined, joined, mask);
+  }
   const RowModel::Operand &output = model.getOutput(0);
-  output.buffer.store(getFirstPosition(output), shuffleLanes(all, all, mask),
-                      mask.size());
+  Buffer first = output.buffer + getFirstPosition(output);
+  // LLVM has its own recipe for one wide store, which suits narrow shuffles.
+  if (!model.target.permutes(first.getType()))
+    return first.store(0, *all, count * lanes);
+  for (int64_t part = 0; part < count; ++part)
+    first.store(part * lanes, sliceLanes(*all, part * lanes, lanes), lanes);
 }

@@ -45,7 +45,7 @@ public:
   Expr readOutput(unsigned number);
   void writeOutput(unsigned number, Expr vector, Buffer::StoreHints hints = {});
   /// Writes all the outputs of an op that `interleaves`.
-  void writeInterleaved(ArrayRef<Expr> vectors);
+  void writeInterleaved();
 
   const RowModel &model;
   Emitter &e;

@@ -147,12 +147,12 @@ bool resize::emitParallelLoops(const RowModel &model) {
       Evaluation evaluation(model, index, lanes);
       evaluation.shareUniformInputs(row);
       evaluation.prefetch();
+      if (lanes > 1 && model.interleaves())
+        return evaluation.writeInterleaved();
       // No store comes between loads that could be shared.
       Exprs results;
       for (unsigned i = 0; i < model.getNumOutputs(); ++i)
         results.push_back(evaluation.getResult(i));
-      if (lanes > 1 && model.interleaves())
-        return evaluation.writeInterleaved(results);
       for (auto [i, result] : llvm::enumerate(results))
         evaluation.writeOutput(i, result, store);
     };
