@@ -5,7 +5,6 @@ This runs in the peers' Python, in one process, and prints its figures as JSON.
 
 import json
 import statistics
-import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -14,7 +13,6 @@ from typing import Any
 import numpy as np
 
 import resize_mlir as rm
-from bench.remote import ROOT
 from bench.timing import burst, elapsed
 from support.libraries import LIMITS, measure, smooth_picture
 from support.presets import PRESETS
@@ -33,11 +31,6 @@ VIEW_JOBS = [
     ("nearest", False, [720, 1280]),
     ("linear", False, [2160, 3840]),
 ]
-
-
-def run(python: str, part: str) -> Any:
-    command = [python, "-m", "bench.pictures", part]
-    return json.loads(subprocess.check_output(command, cwd=ROOT))
 
 
 def _take_turns(timers: Mapping[str, Callable[[], float]]) -> dict[str, float]:
@@ -105,35 +98,34 @@ def _time_photos() -> dict[str, Any]:
 
 
 def _time_views() -> dict[str, dict[str, float]]:
-    """Each view's time, as a multiple of that of a dense copy of it."""
+    """As a multiple of the time for the array that it views, or a copy of a crop."""
     rng = np.random.default_rng(16)
     frame = rng.integers(0, 256, (1080, 1920, 3), np.uint8)
     planes = frame.transpose(2, 0, 1).copy()
-    views = {
-        "crop": (frame[100:1000, 200:1800], [0, 1]),
-        "narrow crop": (frame[100:1000, 200:700], [0, 1]),
-        "BGR": (frame[..., ::-1], [0, 1]),
-        "HWC as CHW": (frame.transpose(2, 0, 1), [1, 2]),
-        "CHW as HWC": (planes.transpose(1, 2, 0), [0, 1]),
-        "upside down": (frame[::-1], [0, 1]),
-        "mirrored": (frame[:, ::-1], [0, 1]),
-        "transposed": (frame.transpose(1, 0, 2), [0, 1]),
+    wide, narrow = frame[100:1000, 200:1800], frame[100:1000, 200:700]
+    pairs = {
+        "crop": (wide, wide.copy()),
+        "narrow crop": (narrow, narrow.copy()),
+        "BGR": (frame[..., ::-1], frame),
+        "HWC as CHW": (frame.transpose(2, 0, 1), frame),
+        "CHW as HWC": (planes.transpose(1, 2, 0), planes),
+        "upside down": (frame[::-1], frame),
+        "mirrored": (frame[:, ::-1], frame),
+        "transposed": (frame.transpose(1, 0, 2), frame),
     }
 
     def time(x: Any, **options: Any) -> float:
-        return statistics.median(burst(lambda: rm.resize(x, **options), 0.01))
+        axes = [1, 2] if len(x) == 3 else [0, 1]
+        call = partial(rm.resize, x, axes=axes, threads=1, **options)
+        return statistics.median(burst(call, 0.01))
 
     ratios: dict[str, dict[str, float]] = {}
     for mode, antialias, sizes in VIEW_JOBS:
-        job = f"{mode}{' antialias' * antialias} to {sizes[0]}x{sizes[1]}"
-        for name, (view, axes) in views.items():
-            options = {"sizes": sizes, "axes": axes, "mode": mode, "antialias": antialias}
-            seconds = _take_turns(
-                {
-                    "view": partial(time, view, threads=1, **options),
-                    "dense": partial(time, view.copy(), threads=1, **options),
-                }
-            )
+        job = f"{mode}{' antialias' * antialias} to {sizes[0]}×{sizes[1]}"
+        timer = partial(time, sizes=sizes, mode=mode, antialias=antialias)
+        for name, (view, dense) in pairs.items():
+            timers = {"view": partial(timer, view), "dense": partial(timer, dense)}
+            seconds = _take_turns(timers)
             ratios.setdefault(job, {})[name] = seconds["view"] / seconds["dense"]
     return ratios
 

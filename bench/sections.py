@@ -1,9 +1,11 @@
 """The parts of a run. Each measures, and adds to the report."""
 
+import json
 import subprocess
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from typing import Any
 
 from bench import chart, folding, idle, long_axes, tables
 from bench.checks import PEER_MARGIN, PEER_TIES, PEER_TOLERANCE, check_for
@@ -19,7 +21,7 @@ from bench.jobs import (
     with_linalg,
 )
 from bench.race import Effort, Outcome, race
-from bench.remote import Remote, WorkerError
+from bench.remote import ROOT, Remote, WorkerError
 from bench.report import Report, progress
 from bench.sweep import describe, draw
 from support.data import MODELS
@@ -258,6 +260,35 @@ def idling(run: Run) -> None:
     )
 
 
+def pictures(run: Run) -> None:
+    progress("timing photos and views")
+    photos, views = (_run_pictures(run, part) for part in ("photos", "views"))
+    run.report.data |= {"photos": photos, "views": views}
+    run.report.add(
+        "## Photos, each of a new size, 1 thread",
+        tables.photos(photos["seconds"]),
+        f"Preprocess is within {photos['levels']:.2f} levels of the transforms.",
+        "## Views of a 1080p frame, as a multiple of the dense array's time",
+        tables.views(views),
+    )
+
+
+def presets(run: Run) -> None:
+    progress("comparing each preset with its library")
+    run.report.data["presets"] = results = _run_pictures(run, "presets")
+    run.report.add("## Presets beside their libraries", tables.presets(results))
+    run.report.failures += [
+        f"{name} is {result['smooth']} levels off, past {result['limit']}"
+        for name, result in results.items()
+        if result["smooth"] > result["limit"]
+    ]
+
+
+def _run_pictures(run: Run, part: str) -> Any:
+    command = [run.peers_python, "-m", "bench.pictures", part]
+    return json.loads(subprocess.check_output(command, cwd=ROOT))
+
+
 def gpu(run: Run) -> None:
     # Imported late: the other sections keep the compiler out of this process.
     from bench.gpu import estimate
@@ -300,6 +331,8 @@ RACES = {
 }
 SECTIONS = RACES | {
     "threads": idling,
+    "pictures": pictures,
+    "presets": presets,
     "iree": iree,
     "compile": compilation,
     "long": long,

@@ -163,6 +163,24 @@ def long_axes(costs: Sequence[LongAxis]) -> str:
     )
 
 
+def photos(seconds: Mapping[str, float]) -> str:
+    rows = ([name, _microseconds(time)] for name, time in seconds.items())
+    return _table(["A photo", "Microseconds"], rows)
+
+
+def views(ratios: Mapping[str, Mapping[str, float]]) -> str:
+    rows = ([job, *map(_ratio, own.values())] for job, own in ratios.items())
+    return _table(["Job", *next(iter(ratios.values()))], rows)
+
+
+def presets(results: Mapping[str, Mapping[str, float]]) -> str:
+    rows = (
+        [name, str(own["smooth"]), f"{own['share']:.0%}", str(own["noise"])]
+        for name, own in results.items()
+    )
+    return _table(["Preset", "Levels, smooth", "Outputs that differ", "Noise"], rows)
+
+
 def fold_costs(foldings: Sequence[Folding]) -> str:
     header = ["Nodes", "File, MB", "Seconds", "µs per node", "Peak, MB"]
     return _table(

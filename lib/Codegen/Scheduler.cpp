@@ -193,6 +193,10 @@ LogicalResult Scheduler::run() {
     if (entry == Entry::Run) {
       auto strided = function.getResultAttrOfType<DenseI64ArrayAttr>(
           number, stridedAttrName);
+      auto name =
+          function.getResultAttrOfType<StringAttr>(number, nameAttrName);
+      e.setLoc(strided && name ? getOutputLocation(name)
+                               : terminator->getLoc());
       Value argument =
           addArgument(cast<ShapedType>(result.getType()).getShape(),
                       tensor.getType(), strided);

@@ -25,7 +25,7 @@ static Expr sinc(Expr x) {
 
 Filter::Filter(ResizeOp op, const AxisGeometry &axis, Expr isUsed)
     : op(op), axis(axis) {
-  Library like = op.getLike();
+  Library like = op.getLibrary();
   Mode mode = op.getMode();
   // PyTorch's antialiasing is Pillow's.
   bool isPillows = like == Library::pillow ||
@@ -81,7 +81,7 @@ Filter::Window Filter::locateOpenCVPair(Expr i) const {
 /// The phase is how far the position lies past the first tap or, where all
 /// taps weigh the same, how many there are.
 Filter::Window Filter::locate(Expr output) const {
-  Library like = picksInFloats(op) ? op.getLike() : Library::onnx;
+  Library like = picksInFloats(op) ? op.getLibrary() : Library::onnx;
   if (like == Library::pillow)
     return locatePillowBox(output.to(F64));
   if (like == Library::pytorch) {
@@ -105,7 +105,7 @@ Filter::Window Filter::locate(Expr output) const {
 
 Expr Filter::getTap(Expr phase, Expr k) const {
   if (op.getMode() == Mode::area && picksInFloats(op) &&
-      op.getLike() != Library::opencv)
+      op.getLibrary() != Library::opencv)
     return select(k < phase, 1.0, 0.0);
   if (op.getMode() == Mode::area) {
     Expr covered = radius - abs(k - phase);

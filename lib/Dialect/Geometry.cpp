@@ -186,17 +186,17 @@ void GeometryBuilder::applyScales() {
                       scale);
     axis.scale = recoverScale(e, scale.to(F32), axis.input);
     axis.output = axis.input * axis.scale.numerator / axis.scale.denominator;
-    if (op.getLike() != Library::onnx)
+    if (op.getLibrary() != Library::onnx)
       axis.factor = min(scale.to(F64), double(lengthLimit));
   }
-  if (op.getLike() != Library::onnx)
+  if (op.getLibrary() != Library::onnx)
     applyLibraryScales();
 }
 
 /// Each library rounds lengths in its own way, and at times then samples by
 /// their ratio instead of the scale.
 void GeometryBuilder::applyLibraryScales() {
-  bool isPyTorch = op.getLike() == Library::pytorch;
+  bool isPyTorch = op.getLibrary() == Library::pytorch;
   Expr changesAny = false;
   Expr sides = int64(0);
   for (int64_t index : listed) {
@@ -208,7 +208,7 @@ void GeometryBuilder::applyLibraryScales() {
   }
   for (int64_t index : listed) {
     AxisGeometry &axis = axes[index];
-    Expr usesScale = changesAny & (op.getLike() == Library::opencv);
+    Expr usesScale = changesAny & (op.getLibrary() == Library::opencv);
     if (isPyTorch && op.getMode() == Mode::nearest)
       // Only its kernel for small pictures knows of these two ratios.
       usesScale =

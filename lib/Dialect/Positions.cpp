@@ -132,7 +132,7 @@ static Expr getPillowPick(Emitter &e, ResizeOp op, const AxisGeometry &axis,
 Expr resize::pickSample(Emitter &e, ResizeOp op, const AxisGeometry &axis,
                         Expr i) {
   Expr x;
-  switch (op.getLike()) {
+  switch (op.getLibrary()) {
   case Library::onnx:
     return getNearestIndex(op, axis, i);
   case Library::pillow:

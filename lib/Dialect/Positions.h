@@ -18,7 +18,7 @@ Position getPosition(ResizeOp op, const AxisGeometry &axis, Expr index);
 
 /// Whether a library's own floating point picks the samples, instead of that.
 inline bool picksInFloats(ResizeOp op) {
-  return op.getLike() != Library::onnx &&
+  return op.getLibrary() != Library::onnx &&
          (op.getMode() == Mode::nearest || op.getMode() == Mode::area);
 }
 

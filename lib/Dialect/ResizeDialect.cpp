@@ -81,12 +81,20 @@ Location resize::getInputLocation(StringAttr name) {
       name, NameLoc::get(StringAttr::get(name.getContext(), "input")));
 }
 
+Location resize::getOutputLocation(StringAttr name) {
+  return NameLoc::get(
+      name, NameLoc::get(StringAttr::get(name.getContext(), "output")));
+}
+
 std::string resize::getMessagePrefix(Location loc) {
   auto named = loc->findInstanceOf<NameLoc>();
   if (!named)
     return "";
+  auto role = dyn_cast<NameLoc>(named.getChildLoc());
   // A long name must leave room for a run-time message.
-  return (isa<NameLoc>(named.getChildLoc()) ? "input " : "node ") +
+  return (!role                        ? "node "
+          : role.getName() == "output" ? "output "
+                                       : "input ") +
          quote(named.getName().getValue().take_back(200)) + ": ";
 }
 

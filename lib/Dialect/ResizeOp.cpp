@@ -79,7 +79,7 @@ RankedTensorType resize::inferResultType(ResizeOp op) {
 /// The first attribute that says what `like` already does, or "".
 static StringRef findContradiction(ResizeOp op) {
   bool hasChoices =
-      op.getLike() == Library::pytorch &&
+      op.getLibrary() == Library::pytorch &&
       (op.getMode() == Mode::linear || op.getMode() == Mode::cubic);
   bool mayAlign =
       hasChoices && !op.getAntialias() && !op.getFractionalCorners();
@@ -103,13 +103,13 @@ static LogicalResult verifyLibrary(ResizeOp op) {
   if (op.getPremultiply() && (op.getMode() == Mode::nearest ||
                               getScalar(op.getInput().getType()) != U8))
     return emitError(op.getLoc(), "premultiply is for filters on uint8");
-  if (op.getLike() == Library::onnx)
+  if (op.getLibrary() == Library::onnx)
     return verifyParameter(op, "scales", op.getScales(), F32);
-  if (op.getLike() == Library::pytorch && op.getMode() == Mode::lanczos)
+  if (op.getLibrary() == Library::pytorch && op.getMode() == Mode::lanczos)
     return emitError(op.getLoc(), "like 'pytorch' has no mode 'lanczos'");
   if (StringRef name = findContradiction(op); !name.empty())
     return emitError(op.getLoc(), "like '")
-           << stringifyLibrary(op.getLike()) << "' decides " << name
+           << stringifyLibrary(op.getLibrary()) << "' decides " << name
            << " for mode '" << stringifyMode(op.getMode()) << "'; leave it out";
   return verifyParameter(op, "scales", op.getScales(), {F32, F64});
 }

@@ -110,6 +110,9 @@ class Region(NamedTuple):
 def _read_boxes(boxes: Any, name: str) -> list[Box]:
     """Rounded as Pillow's `crop` rounds."""
     x = to_array(boxes, name)
+    # A list of one picture's boxes may stand in a list.
+    if x.ndim > 1 and len(x) == 1:
+        x = x[0]
     if x.shape == (0,):
         return []
     if x.dtype.kind not in "iuf" or x.ndim not in (1, 2) or x.shape[-1] != 4:
@@ -141,9 +144,7 @@ def _check_box(region: Region) -> Region:
 
 def find_regions(pictures: Sequence[Region], boxes: Any) -> list[Region]:
     """All `boxes` are the one picture's, or else each entry is a picture's."""
-    if len(pictures) == 1 and not (
-        isinstance(boxes, Sequence) and len(boxes) == 1 and np.ndim(boxes[0]) == 2
-    ):
+    if len(pictures) == 1:
         owned = [("boxes", boxes)]
     elif hasattr(boxes, "__len__") and len(boxes) == len(pictures):
         owned = [(f"boxes[{i}]", own) for i, own in enumerate(boxes)]

@@ -113,6 +113,9 @@ class Preprocess:
         threads: as for `compile`.
     """
 
+    # A pickle holds public names alone, so that later versions can open it.
+    __module__ = "resize_mlir"
+
     def __init__(
         self,
         size: int | Sequence[int],
@@ -140,6 +143,14 @@ class Preprocess:
         dtype = _read_dtype(dtype)
         if dtype == "uint8" and not (scale is DEFAULT and mean is None and std is None):
             raise Error("scale, mean and std need a dtype of floats, not uint8")
+        means = _read_values(
+            "mean", 0 if mean is None else mean, real, math.isfinite, "a finite number"
+        )
+        if scale is DEFAULT and max(means) > 1:
+            raise Error(
+                f"mean is {mean!r}, but bytes are first divided by 255; give scale=1 "
+                "for a mean and std in levels, or scale=1/255 if this is meant"
+            )
         if scale is DEFAULT:
             scale = 1 if dtype == "uint8" else 1 / 255
         if not math.isfinite(one("scale", scale, real)):
@@ -155,13 +166,7 @@ class Preprocess:
             choose_filter(mode, like, {"antialias": antialias}),
             one("reverse_channels", reverse_channels, flag),
             float(scale),
-            _read_values(
-                "mean",
-                0 if mean is None else mean,
-                real,
-                math.isfinite,
-                "a finite number",
-            ),
+            means,
             _read_values(
                 "std",
                 1 if std is None else std,
@@ -294,7 +299,6 @@ class Preprocess:
         }
 
     def __reduce__(self) -> tuple[Callable[[], "Preprocess"], tuple[()]]:
-        """A pickle holds public names alone, so that later versions can open it."""
         return functools.partial(type(self), **self._get_options()), ()
 
     def __repr__(self) -> str:

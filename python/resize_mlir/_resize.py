@@ -1,6 +1,7 @@
 """Resizing an array, for callers who have no model."""
 
 import functools
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -109,6 +110,12 @@ def resize(
         if like:
             raise Error(f"align_corners='fractional' contradicts like={like!r}")
         aligns = how.coordinate_transformation_mode == "align_corners"
+        if not aligns:
+            warnings.warn(
+                "align_corners='fractional' has no effect without "
+                "coordinate_transformation_mode='align_corners'",
+                stacklevel=2,
+            )
         how = how._replace(fractional_corners=aligns)
     pillow_mode = get_pillow_mode(array)
     if pillow_mode in ("P", "PA") and how.mode != "nearest":

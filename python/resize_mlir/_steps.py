@@ -103,8 +103,9 @@ class Steps(NamedTuple):
             axes = (2, 3) if self.layout == "chw" else (1, 2)
             shape = graph.constant(np.array(self.fixed_size))
             x = graph.node("CenterCropPad", x, shape, axes=axes)
+        x = apply("Add", x, fill, 0)
         std = np.array(self.std)
         x = apply("Mul", x, self.scale / std, 1)
-        x = apply("Add", x, (fill * self.scale - self.mean) / std, 0)
+        x = apply("Add", x, -np.array(self.mean) / std, 0)
         if is_real and self.dtype != "float32":
             graph.cast(x, self.dtype)

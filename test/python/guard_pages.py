@@ -33,6 +33,33 @@ class Guarded:
         self.array = own.view(dtype).reshape(shape)
 
 
+def guard_rows(x, at_end, first=1):
+    """A copy in which each element of the axes before `first` has pages of its own."""
+    page, rows = mmap.PAGESIZE, math.prod(x.shape[:first])
+    size = x.nbytes // rows
+    pitch = (size // page + 2) * page
+    memory = np.frombuffer(mmap.mmap(-1, rows * pitch + page), np.uint8)
+    for start in range(0, memory.size, pitch):
+        assert mprotect(memory[start:].ctypes.data, page, PROT_NONE) == 0
+    usable = memory[:-page].reshape(rows, pitch)[:, page:]
+    own = (usable[:, -size:] if at_end else usable[:, :size]).view(x.dtype)
+    own = own.reshape(x.shape, copy=False)
+    own[...] = x
+    return own
+
+
+def guard_view(view, at_end):
+    """A copy of the same strides, whose first or last byte touches a guard page."""
+    reaches = [(n - 1) * step for n, step in zip(view.shape, view.strides, strict=True)]
+    memory = Guarded([sum(map(abs, reaches)) + view.itemsize], np.uint8, at_end).array
+    # What lies between the rows must not count, and as a float this is a NaN.
+    memory[:] = 0xFF
+    offset = -sum(reach for reach in reaches if reach < 0)
+    copy = np.ndarray(view.shape, view.dtype, memory, offset, view.strides)
+    copy[...] = view
+    return copy
+
+
 def check_guarded(case, rng, runtime=(), **options):
     model = compile_case(case, runtime, **options)
     x = random_input(case.shape, case.dtype, rng)

@@ -11,11 +11,12 @@ from manual import read_examples
 from support.data import ROOT
 
 REFERENCE = ROOT / "docs/reference"
+PAGES = ["getting-started", "pictures", "mlir", "architecture"]
 
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/getting-started.md", "docs/mlir.md", "docs/architecture.md"],
+    ["README.md", *(f"docs/{name}.md" for name in PAGES)],
 )
 def test_code_blocks(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import resize_mlir as rm
 from resize_mlir import _resize
@@ -29,12 +30,12 @@ def compiles(monkeypatch):
     """The models compiled, starting from an empty cache."""
     models = []
 
-    def compile(model, **options):
-        models.append(model)
-        return rm.compile(model, **options)
+    def compile(recipe, **options):
+        models.append(recipe)
+        return rm.CompiledModel(recipe, **options)
 
     _resize._compile_resize.cache_clear()
-    monkeypatch.setattr(_resize, "compile", compile)
+    monkeypatch.setattr(_resize, "CompiledModel", compile)
     return models
 
 
@@ -67,6 +68,19 @@ def test_compiles_once_for_equal_calls(compiles):
     assert len(compiles) == 3
 
 
+@pytest.mark.parametrize(
+    ("axes", "before", "after"),
+    [([0, 1], [], [3]), (None, [], [3]), (None, [3], []), (None, [2, 3], [])],
+)
+def test_compiles_once_for_every_size(axes, before, after, compiles, rng):
+    # A side that happens to stay is nothing new.
+    for sides, sizes in [([9, 12], [5, 7]), ([30, 8], [30, 16]), ([6, 7], [12, 7])]:
+        case = Case([*before, *sides, *after], "uint8", {}, [*before, *sizes, *after])
+        x = random_input(case.shape, case.dtype, rng)
+        check(case, x, rm.resize(x, sizes if axes else case.sizes, axes=axes))
+    assert len(compiles) == 1
+
+
 def test_a_new_roi_needs_no_compile(compiles):
     x = np.arange(5.0)
     assert rm.resize(x, [2], roi=[0, 0.5], **CROP).tolist() == [0, 2]
@@ -75,10 +89,37 @@ def test_a_new_roi_needs_no_compile(compiles):
 
 
 def test_the_cache_is_bounded(compiles):
-    sizes = range(_resize._CACHED_MODELS + 1)
-    for size in [*sizes, sizes[-1], sizes[0]]:
-        rm.resize(np.zeros((0, 1)), [0, size])
-    assert len(compiles) == len(sizes) + 1
+    limits = range(1, _resize._CACHED_MODELS + 2)
+    for threads in [*limits, limits[-1], limits[0]]:
+        # A scalar has no axis to resample, and so compiles at once.
+        assert rm.resize(7, threads=threads) == 7
+    assert len(compiles) == len(limits) + 1
+
+
+def test_palette():
+    image = Image.fromarray(np.uint8([[0, 2]])).convert("P")
+    assert rm.resize(image, [1, 4]).tolist() == [[0, 0, 2, 2]]
+    with pytest.raises(rm.Error, match="palette.*convert"):
+        rm.resize(image, [1, 4], mode="linear")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"antialias": True},
+        {"exclude_outside": True},
+        {"extrapolation_value": 1},
+        {"mode": "linear", "cubic_coeff_a": -0.5},
+        {"mode": "linear", "nearest_mode": "floor"},
+        {"align_corners": "fractional"},
+    ],
+)
+def test_an_option_without_effect_warns(options):
+    with pytest.warns(
+        UserWarning, match=f"{list(options)[-1]}=.* has no effect"
+    ) as log:
+        y = rm.resize([1.0, 2.0], [2], **options)
+    assert y.tolist() == [1, 2] and log[0].filename == __file__
 
 
 @pytest.mark.parametrize(
@@ -94,6 +135,11 @@ def test_the_cache_is_bounded(compiles):
         ({"mode": "bilinear"}, "bilinear"),
         ({"mode": None}, "mode is None"),
         ({"antialias": "no"}, "antialias is 'no'"),
+        ({"roi": [0, 0.5]}, "roi has no effect without .*tf_crop_and_resize"),
+        ({"align_corners": True}, "coordinate_transformation_mode='align_corners'"),
+        ({"array": np.ma.masked_equal([1, 2], 2)}, "masked"),
+        ({"sizes": [-1]}, r"sizes\[0\] is -1"),
+        ({"array": np.zeros([2, 2, 2]), "sizes": [2, 2, -1]}, r"sizes\[2\] is -1"),
         ({"target": []}, "target is"),
         ({"threads": 0}, "threads is 0"),
         ({"array": [[1], [2, 3]]}, "can't be read"),

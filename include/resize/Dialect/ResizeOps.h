@@ -62,8 +62,9 @@ StringRef getDimensionLabel(FunctionOpInterface function, unsigned argument,
 /// The name of the ONNX node at `loc`, or "".
 StringRef getNodeName(Location loc);
 
-/// The location of a graph's input; that of a node is just its name.
+/// The location of a graph's input or output; that of a node is just its name.
 Location getInputLocation(StringAttr name);
+Location getOutputLocation(StringAttr name);
 
 /// Such as "node 'up': " or "input 'x': ", or "" if `loc` is neither.
 std::string getMessagePrefix(Location loc);

@@ -62,7 +62,7 @@ def Resize_ResizeOp : Resize_Op<"resize", [
     UnitAttr:$exclude_outside,
     UnitAttr:$fractional_corners,
     UnitAttr:$upsample,
-    DefaultValuedAttr<Resize_LibraryAttr, "Library::onnx">:$like,
+    OptionalAttr<Resize_LibraryAttr>:$like,
     UnitAttr:$premultiply);
   let results = (outs AnyTensor:$result);
   let assemblyFormat = [{
@@ -73,6 +73,9 @@ def Resize_ResizeOp : Resize_Op<"resize", [
     (`axes` $axes^)? (`coordinates` `` $coordinates^)?
     (`rounding` `` $rounding^)? (`policy` `` $policy^)? (`like` `` $like^)?
     attr-dict `:` type($input) `->` type($result)
+  }];
+  let extraClassDeclaration = [{
+    Library getLibrary() { return getLike().value_or(Library::onnx); }
   }];
   let hasVerifier = 1;
   let hasFolder = 1;

@@ -93,6 +93,21 @@ void Blend::emitMany(Expr key, Expr member, const Buffer &target) const {
   sums.emit(planeTaps * tapsY, next, target);
 }
 
+/// Several short rows at once are more than the processor's own prefetching
+/// follows. So `op` asks for those that the output after the next will add.
+void Blend::prefetchNewRows(RowOp &op, Expr firstRow, Expr end,
+                            int64_t parts) const {
+  Buffer input = source.getPlainInput();
+  if (!input)
+    return;
+  int64_t count = arithmetic.isLinear() ? parts : (parts + 1) / 2;
+  Expr begin =
+      source.locate(firstRow).offset + job.layout->getUsedRange(e).first;
+  for (int64_t k = count; k < 2 * count; ++k)
+    (input + (begin + (end + k) * source.getPitch() + op.getIndex(0)))
+        .prefetch(/*toWrite=*/false);
+}
+
 /// All the taps go in one op, since the sums of a vector fit in registers.
 void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
   const Weights &weights = choices.yWeights;
@@ -134,6 +149,7 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
   // A few parts are less work than the loop over them.
   auto emitUnrolled = [&](int64_t count) {
     emitSum(max(used, lanes), [&](RowOp &op) {
+      prefetchNewRows(op, firstRow, first + 2 * count, count);
       Expr sum = start;
       for (int64_t p = 0; p < count; ++p)
         sum = addPart(op, sum, p);

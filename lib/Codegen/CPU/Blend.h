@@ -78,6 +78,7 @@ private:
   void forTaps(Keys keys, function_ref<void(FewTaps)> few,
                function_ref<void()> many) const;
   void emitMany(Expr key, Expr member, const Buffer &target) const;
+  void prefetchNewRows(RowOp &op, Expr firstRow, Expr end, int64_t parts) const;
   void emitWide(Expr key, Expr firstRow, const Buffer &target) const;
 
   const Job &job;

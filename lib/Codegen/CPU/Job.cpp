@@ -19,7 +19,8 @@ Job::Job(const Machine &m, Operation *op, const Array &target)
     : m(m), epilogue(getEpilogueOrCopy(m.e, op)),
       resample(getFusedRead(epilogue).getTensor().getDefiningOp<ResampleOp>()),
       target(target), source(m, resample),
-      reordering(Reordering::get(m, epilogue, target)),
+      reordering(source.getPlainInput() ? Reordering::get(m, epilogue, target)
+                                        : nullptr),
       sink(reordering ? Sink::getStandIn(m, resample, target.first)
                       : Sink(m, withOperandsOnHost(m, epilogue), target)) {}
 

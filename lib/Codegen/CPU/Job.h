@@ -31,8 +31,8 @@ struct Job {
   mutable ResampleOp resample;
   Array target;
   Source source;
-  /// If the epilogue only moves elements, this does that, and the sink is
-  /// plain.
+  /// If all that is fused is an epilogue that moves elements, this does that,
+  /// and the sink is plain.
   std::unique_ptr<Reordering> reordering;
   Sink sink;
 

@@ -156,8 +156,9 @@ ResizeOp resize::importResize(ImplicitLocOpBuilder &b,
       isUpsample ? Rounding::floor
       : isEarly  ? Rounding::ceil_if_shrinking
                  : Rounding::round_prefer_floor,
-      Policy::stretch, nullptr, APFloat(-0.75F), APFloat(0.0F));
-  op.setUpsample(isUpsample);
+      Policy::stretch, nullptr, APFloat(-0.75F), APFloat(0.0F),
+      /*antialias=*/false, /*exclude_outside=*/false,
+      /*fractional_corners=*/false, isUpsample, /*like=*/nullptr);
   for (const AttributeProto &attr : node.attribute())
     if (!(isEarly ? readEarlyAttribute(attr, op, opset)
                   : readAttribute(attr, op)))

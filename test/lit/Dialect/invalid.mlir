@@ -127,3 +127,28 @@ func.func @subgraph_names() {
   resize.onnx "If"() opset 19 subgraphs ["a", "b"] { resize.yield } : () -> ()
   return
 }
+
+// -----
+
+func.func @contradiction(%x: tensor<4xf32>, %sizes: tensor<1xi64>) {
+  // expected-error @below {{like 'opencv' decides antialias for mode 'linear'}}
+  %0 = resize.resize linear %x sizes(%sizes : tensor<1xi64>) like opencv {antialias}
+      : tensor<4xf32> -> tensor<?xf32>
+  return
+}
+
+// -----
+
+func.func @mode_that_the_library_lacks(%x: tensor<4xf32>, %sizes: tensor<1xi64>) {
+  // expected-error @below {{like 'pytorch' has no mode 'lanczos'}}
+  %0 = resize.resize lanczos %x sizes(%sizes : tensor<1xi64>) like pytorch
+      : tensor<4xf32> -> tensor<?xf32>
+  return
+}
+
+// -----
+
+// expected-error @below {{it must list axes of that, in increasing order}}
+func.func @strides(%x: tensor<4x4xf32> {resize.strided = array<i64: 1, 0>}) {
+  return
+}

@@ -3,6 +3,7 @@
 
 // RUN: resize-opt %s --mlir-print-op-generic | FileCheck %s
 // RUN: resize-opt %s --emit-bytecode | resize-opt --mlir-print-op-generic | FileCheck %s
+// RUN: resize-opt %s --emit-bytecode --emit-bytecode-version=5 | resize-opt --mlir-print-op-generic | FileCheck %s
 
 !f = tensor<?xf32>
 !i = tensor<1xi64>
@@ -101,4 +102,19 @@ func.func @gpu_plans(%x: memref<4xf32>, %firsts: memref<8xi32>, %flag: i1, %y: m
   // CHECK: spacing = spread{{.*}}spacing = planes
   return {a = #resize.gpu_plan<schedules = [direct], spacing = spread, lanes = 1>,
           b = #resize.gpu_plan<schedules = [direct], spacing = planes, lanes = 3>}
+}
+
+// CHECK: arg_attrs = [{resize.strided = array<i64: 0>}
+func.func @pictures(%x: tensor<?x?x4xui8> {resize.strided = array<i64: 0>}, %scales: tensor<2xf64>)
+    -> tensor<?x?x4xui8> {
+  // CHECK: <like pillow>, mode = #resize<mode lanczos>{{.*}}premultiply
+  %0 = resize.resize lanczos %x scales(%scales : tensor<2xf64>) axes [0, 1] like pillow
+      {premultiply} : tensor<?x?x4xui8> -> tensor<?x?x4xui8>
+  // CHECK: <like opencv>, mode = #resize<mode area>
+  %1 = resize.resize area %0 scales(%scales : tensor<2xf64>) axes [0, 1] like opencv
+      : tensor<?x?x4xui8> -> tensor<?x?x4xui8>
+  // CHECK: <like pytorch>
+  %2 = resize.resize nearest %1 scales(%scales : tensor<2xf64>) axes [0, 1] like pytorch
+      : tensor<?x?x4xui8> -> tensor<?x?x4xui8>
+  return %2 : tensor<?x?x4xui8>
 }

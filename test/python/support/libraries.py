@@ -9,10 +9,10 @@ LIMITS = {"nearest": 0, "linear": 1, "area": 1, "cubic": 2, "lanczos": 2}
 
 
 def smooth_picture(rng, height, width, channels=3):
-    """A few waves across it, which reach black and white."""
-    y, x = np.linspace(0, 1, height)[:, None, None], np.linspace(0, 1, width)[:, None]
-    down, across, phase = rng.uniform(-12, 12, (3, 2, 1, 1, channels))
-    waves = np.sin(y * down + x * across + phase).mean(0)
+    """Two waves of 25 pixels or more, which together reach black and white."""
+    y, x = np.arange(height)[:, None, None], np.arange(width)[:, None]
+    down, across, phase = rng.uniform(-0.25, 0.25, (3, 2, 1, 1, channels))
+    waves = np.sin(y * down + x * across + 50 * phase).mean(0)
     return np.rint(127.5 + 127.5 * waves).astype(np.uint8)
 
 

@@ -55,8 +55,6 @@ def _picks(like, n, m, scale, dtype):
     i = np.arange(m)
     if like == "opencv":
         x = i * (1 / (scale or m / n))
-    elif like == "pytorch" and m == 2 * n:
-        x = i // 2
     elif like == "pytorch":
         step = np.float32(1 / scale) if scale else np.float32(n) / np.float32(m)
         x = i.astype(np.float32) * step
@@ -112,6 +110,13 @@ def _matrix(preset, n, m, scale, enlarges):
     return weights / weights.sum(1, keepdims=True)
 
 
+def _forgets_scale(preset, n, m, sizes, dtype):
+    """Where PyTorch's kernels go by the lengths alone."""
+    if preset.mode == "nearest":
+        return m in (n, 2 * n) and (sum(sizes) <= 128 or len(sizes) != 2)
+    return m == n and (preset.mode != "cubic" or preset.antialias or dtype == np.uint8)
+
+
 def resize(preset, x, sizes=None, scales=None, axes=(0, 1)):
     """Exact for nearest, and unrounded otherwise. No channel is alpha."""
     lengths = [x.shape[axis] for axis in axes]
@@ -126,10 +131,9 @@ def resize(preset, x, sizes=None, scales=None, axes=(0, 1)):
     steps = list(zip(axes, lengths, sizes, scales, strict=True))
     enlarges = any((scale or m / n) > 1 for _, n, m, scale in steps)
     dtype = x.dtype
-    is_plain_cubic = preset.mode == "cubic" and not preset.antialias
     for axis, n, m, scale in steps:
-        if preset.like == "pytorch" and m == n:
-            scale = scale if is_plain_cubic and dtype != np.uint8 else None
+        if preset.like == "pytorch" and _forgets_scale(preset, n, m, sizes, dtype):
+            scale = None
         if preset.mode == "nearest":
             x = x.take(_picks(preset.like, n, m, scale, dtype), axis)
         else:
