@@ -1,5 +1,7 @@
 """`like`, and the modes that ONNX lacks."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -13,6 +15,7 @@ from support import presets, random_input
 from support.accuracy import assert_accurate, assert_same_bits
 from support.libraries import LIMITS, call_library, draw_sizes, measure, smooth_picture
 from support.presets import PRESETS, Preset
+from test_ptx import check_assembly
 
 PILLOW = [preset for preset in PRESETS if preset.like == "pillow"]
 
@@ -104,6 +107,19 @@ def test_linalg_for_other_compilers(mode, rng):
     ours = rm.resize(x, [15, 33], axes=[0, 1], **preset.options)
     (y,) = stock.run_exported(ir)([x], [ours])
     assert_alike_once_multiplied(y, ours, 1)
+
+
+@pytest.mark.parametrize("preset", [p for p in PRESETS if not p.corners], ids=str)
+def test_ptx_assembles(preset, tmp_path):
+    x = np.zeros([40, 28, 4], np.uint8)
+    ir = static_ir(preset, x, [30, 12], premultiply=preset.mode != "nearest")
+    dynamic = ir.replace("40x28x4", "?x?x4").encode()
+    passes = ["--resize-fold-shapes", "--resize-expand", "--resize-fuse"]
+    passes += ["--resize-schedule-gpu", "--resize-lower-kernels=embed"]
+    module = stock.resize_opt(dynamic, *passes).decode()
+    (ptx,) = re.findall(r'resize.ptx = "(.*?)"', module)
+    ptx = re.sub(r"\\(\w\w)", lambda digits: chr(int(digits[1], 16)), ptx)
+    check_assembly(ptx, "sm_80", tmp_path)
 
 
 @pytest.mark.parametrize("preset", PILLOW, ids=str)

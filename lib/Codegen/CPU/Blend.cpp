@@ -159,6 +159,14 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
   auto emitLoop = [&] {
     emitSum(used, [&](RowOp &op) {
       return e.loop(0, parts, 1, start, [&](Expr p, Indices sum) {
+        // So many rows are long ones. Each is asked for a few lines on.
+        constexpr int64_t lead = 512;
+        if (Buffer input = source.getPlainInput())
+          for (int64_t k : {0, 1}) {
+            Expr row = scratch.tapRows.load(2 * p + k).to(Index);
+            (input + (row + (begin + lead) + op.getIndex(0)))
+                .prefetch(/*toWrite=*/false);
+          }
         return Exprs{addPart(op, sum[0], p)};
       })[0];
     });

@@ -207,8 +207,8 @@ std::optional<Expr> Evaluation::readInterleaved(ArrayRef<Value> parts) {
                offsets.size());
 }
 
-void Evaluation::prefetch() {
-  for (auto op : model.generic.getBody()->getOps<memref::PrefetchOp>()) {
+void Evaluation::prefetch(Block &block) {
+  for (auto op : block.getOps<memref::PrefetchOp>()) {
     Expr position = e.wrap(getLane(op.getIndices()[0], 0));
     (model.memory.at(op.getMemref()) + position).prefetch(op.getIsWrite());
   }

@@ -103,6 +103,7 @@ static Exprs buildQuarters(Evaluation &evaluation, Value value,
                  // What is built in the loop is lost after it.
                  Evaluation step = evaluation;
                  step.setUniform(loop.getInductionVar(), e.materialize(i));
+                 step.prefetch(*loop.getBody());
                  return buildQuarters(step, loop.getYieldedValues()[0], sums);
                });
   }

@@ -38,8 +38,8 @@ public:
     known.scalars = row.known.scalars;
   }
 
-  /// Builds the body's prefetches, for the first lane alone.
-  void prefetch();
+  /// Builds the prefetches of a block, for the first lane alone.
+  void prefetch(Block &block);
 
   /// The elements of an output, from `index` on along the lane dimension.
   Expr readOutput(unsigned number);

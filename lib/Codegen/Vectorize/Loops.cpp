@@ -146,7 +146,7 @@ bool resize::emitParallelLoops(const RowModel &model) {
       index.back() = position;
       Evaluation evaluation(model, index, lanes);
       evaluation.shareUniformInputs(row);
-      evaluation.prefetch();
+      evaluation.prefetch(*model.generic.getBody());
       if (lanes > 1 && model.interleaves())
         return evaluation.writeInterleaved();
       // No store comes between loads that could be shared.

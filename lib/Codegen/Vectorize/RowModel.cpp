@@ -152,8 +152,9 @@ bool RowModel::hasVectorOutputs() const {
 }
 
 bool RowModel::classify(Operation *op) {
+  // A hint may be dropped.
   if (isa<memref::PrefetchOp>(op))
-    return op->getParentOp() == generic;
+    return true;
   bool differs =
       llvm::any_of(op->getOperands(), [&](Value x) { return varies(x); });
   if (auto index = dyn_cast<linalg::IndexOp>(op))
