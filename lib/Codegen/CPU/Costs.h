@@ -32,6 +32,8 @@ struct Costs {
   /// Windows, besides those: each vector, and each of its taps.
   double windowsVector, windowsTap;
   double pairsVector, halvesVector;
+  /// What `pairs` adds for an output that loads its own.
+  double ownPair;
   double planesPixel;
   /// Dot: each vector and each of its outputs; then each four taps of those.
   double dotVector, dotOutput, dotQuad;
@@ -85,6 +87,7 @@ constexpr Costs avx512Costs = {.plainTap = 0.6,
                                .windowsTap = 0.3,
                                .pairsVector = 2.5,
                                .halvesVector = 2,
+                               .ownPair = 0.8,
                                .planesPixel = 2,
                                .dotVector = 6,
                                .dotOutput = 0.5,

@@ -109,7 +109,8 @@ KernelAxis resize::select(Expr condition, const KernelAxis &a,
           a.isMonotonic && b.isMonotonic};
 }
 
-Layout::Layout(ArrayRef<KernelAxis> axes, Expr rowAxis, int64_t bundle) {
+Layout::Layout(ArrayRef<KernelAxis> axes, Expr rowAxis, int64_t bundle)
+    : mayBePlanar(!axes.back().copied.is(true) || axes.back().input.is(1)) {
   KernelAxis unit = axes.back();
   unit.input = unit.output = 1;
   unit.copied = true;

@@ -78,6 +78,8 @@ struct Layout {
   SmallVector<KernelAxis, 4> outer;
   KernelAxis y, x;
   Expr channels = 1;
+  /// False if the last axis is untouched and longer than 1, or may be.
+  bool mayBePlanar;
 };
 
 } // namespace mlir::resize

@@ -82,6 +82,7 @@ private:
   std::optional<Expr> readWindows(ArrayRef<memref::LoadOp> loads);
   std::optional<Expr> readRuns(memref::LoadOp load);
   std::optional<Expr> permuteWindow(ArrayRef<memref::LoadOp> loads);
+  std::optional<Expr> gatherPairs(ArrayRef<memref::LoadOp> loads);
   std::optional<Expr> gatherPixelBytes(ArrayRef<memref::LoadOp> loads);
   Expr getByteControl(ArrayRef<Value> offsets);
 

@@ -70,7 +70,30 @@ std::optional<Expr> Evaluation::readWindows(ArrayRef<memref::LoadOp> loads) {
       return runs;
   if (std::optional<Expr> picked = permuteWindow(loads))
     return picked;
+  if (std::optional<Expr> pairs = gatherPairs(loads))
+    return pairs;
   return gatherPixelBytes(loads);
+}
+
+/// If each lane reads both bytes of a window of two, which one load gets.
+std::optional<Expr> Evaluation::gatherPairs(ArrayRef<memref::LoadOp> loads) {
+  memref::SubViewOp window = model.getWindow(loads[0]);
+  if (loads.size() != 2 || window.getStaticSize(0) != 2 ||
+      getScalar(window.getType()) != I8 ||
+      model.getFusedResult(getStart(window, 0)) ||
+      !llvm::all_of_zip(loads, llvm::seq(2), [&](memref::LoadOp load, int i) {
+        return model.getWindow(load) == window &&
+               getConstantIntValue(load.getIndices()[0]) == i;
+      }))
+    return std::nullopt;
+  Exprs words;
+  for (int64_t lane = 0; lane < lanes; ++lane) {
+    Value word = e.create<vector::BitCastOp>(
+        VectorType::get(1, e.getI16Type()),
+        getStart(window, lane).load(0, 2).getValue());
+    words.push_back(e.wrap(e.create<vector::ExtractOp>(word, 0)));
+  }
+  return bitcastLanes(concatLanes(e, words), I8);
 }
 
 /// If the lanes of each group are neighbours in their window.

@@ -13,6 +13,9 @@ using namespace mlir;
 using namespace mlir::resize;
 using enum Scalar;
 
+/// In place of a number of windows: each output loads its own two bytes.
+static constexpr int64_t ownWindows = 64;
+
 namespace {
 class PairsMethod : public RowMethod {
 public:
@@ -20,7 +23,8 @@ public:
 
   StringRef getRequirements() const override {
     return "x86, fixed point on unsigned bytes, an order other than y_first, "
-           "no third resampled axis, and no strong shrinking";
+           "no third resampled axis, and no strong shrinking of several "
+           "channels";
   }
   Expr applies() const override { return windows > 0; }
   Expr getCost() const override { return vectors.to(F64) * vectorCost; }
@@ -37,6 +41,8 @@ private:
   void emitOp(const Batch &batch, int64_t count, int64_t multiplies) const;
 
   Spans spans;
+  /// What `windows` may be.
+  SmallVector<int64_t> counts;
   /// The fewest that a group's run fits in, or 0.
   Expr windows = 0, vectorCost = 0.0;
   /// The multiplies for each output: of the high bits, and perhaps the low.
@@ -47,7 +53,13 @@ private:
 
 PairsMethod::PairsMethod(const RowProblem &problem)
     : RowMethod(problem), spans(problem, I8, problem.hasRowsOfBytes()) {
-  SmallVector<int64_t> counts = spans.getWindowCounts();
+  counts = spans.getWindowCounts();
+  // A pixel of one channel would be a scalar.
+  Expr isPlanar = problem.layout.mayBePlanar & (channels == 1);
+  if (!isPlanar.is(false)) {
+    windows = select(isPlanar & spans.areMeasured(), ownWindows, 0);
+    vectorCost = costs.pairsVector + lanes * costs.ownPair;
+  }
   for (int64_t count : llvm::reverse(counts)) {
     // Past this, a pixel at a time is quicker.
     Expr fits = spans.fit(count, 2);
@@ -59,6 +71,8 @@ PairsMethod::PairsMethod(const RowProblem &problem)
                             spans.getPickCost(count),
                         vectorCost);
   }
+  if (!isPlanar.is(false))
+    counts.push_back(ownWindows);
 }
 
 void PairsMethod::pack(Expr isChosen) {
@@ -89,14 +103,16 @@ void PairsMethod::pack(Expr isChosen) {
 void PairsMethod::emitOp(const Batch &batch, int64_t count,
                          int64_t multiplies) const {
   RowOp op(e, length);
-  Expr start = spans.readStart(op);
-  Exprs offset = splitHalves(op.read(offsets, {1}));
+  bool isOwn = count == ownWindows;
+  Expr start = isOwn ? spans.readSource(op) : spans.readStart(op);
+  Exprs offset = isOwn ? Exprs{0, 1} : splitHalves(op.read(offsets, {1}));
   auto weight = llvm::map_to_vector(llvm::seq(multiplies), [&](int64_t part) {
     return splitHalves(op.read(table + part * spans.getPitch(), {1}));
   });
   Exprs sums;
   for (const Buffer &input : batch.inputs) {
-    Buffer window = spans.getWindows(input + start, count);
+    Buffer window = isOwn ? (input + start).slice(2)
+                          : spans.getWindows(input + start, count);
     Exprs samples = llvm::map_to_vector<4>(
         offset, [&](Expr i) { return window.load(i.to(U8).to(Index)).to(U8); });
     Expr sum = addProducts(e, samples, weight[0], I16);
@@ -109,13 +125,14 @@ void PairsMethod::emitOp(const Batch &batch, int64_t count,
 }
 
 void PairsMethod::emit(const Batches &rows, int64_t batch) const {
-  e.specialize(windows, spans.getWindowCounts(), [&](int64_t count) {
-    e.specialize(spans.areKnown() || count <= 2 ? parts : 2, {1, 2},
-                 [&](int64_t multiplies) {
-                   rows.forEach(batch, [&](const Batch &one) {
-                     emitOp(one, count, multiplies);
-                   });
-                 });
+  e.specialize(windows, counts, [&](int64_t count) {
+    e.specialize(
+        spans.areKnown() || count <= 2 ? parts : 2, {1, 2},
+        [&](int64_t multiplies) {
+          rows.forEach(
+              count == ownWindows ? std::min<int64_t>(batch, 2) : batch,
+              [&](const Batch &one) { emitOp(one, count, multiplies); });
+        });
   });
 }
 

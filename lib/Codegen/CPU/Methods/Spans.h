@@ -20,6 +20,7 @@ public:
   /// The numbers of windows that are worth an op. Where the runs aren't known,
   /// each is one more copy of it.
   SmallVector<int64_t> getWindowCounts() const;
+  Expr areMeasured() const { return pixels > 0; }
   bool areKnown() const { return widest.isConstant(); }
   /// Estimated cycles to load so many windows, and to pick one vector from
   /// them.
@@ -39,6 +40,10 @@ public:
 
   /// The start of the run, for the element that an op on the row computes.
   Expr readStart(RowOp &op) const;
+  /// In such an op, where the output's own first tap is.
+  Expr readSource(RowOp &op) const {
+    return op.read(sources, {1}).to(Scalar::Index);
+  }
   /// The `windows` from there.
   Buffer getWindows(const Buffer &start, int64_t windows) const {
     return start.slice(windows * windowSize);
