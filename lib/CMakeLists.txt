@@ -56,8 +56,8 @@ add_stage(Codegen
   CPU/Arithmetic.cpp CPU/Blend.cpp CPU/Blocks.cpp CPU/Choices.cpp CPU/Direct.cpp
   CPU/Epilogue.cpp CPU/Generic.cpp CPU/Horizontal.cpp CPU/Job.cpp
   CPU/KeepTables.cpp CPU/Kernel.cpp CPU/Layout.cpp CPU/LongBlend.cpp
-  CPU/Plan.cpp CPU/Reordering.cpp CPU/Ring.cpp CPU/Scratch.cpp
-  CPU/ShortRows.cpp CPU/Sink.cpp
+  CPU/Plan.cpp CPU/Reordering.cpp CPU/Ring.cpp CPU/RowSpacing.cpp
+  CPU/Scratch.cpp CPU/ShortRows.cpp CPU/Sink.cpp
   CPU/Source.cpp CPU/Stack.cpp CPU/TableRuns.cpp CPU/Tasks.cpp CPU/Tile.cpp
   CPU/Untabled.cpp CPU/Weights.cpp
   CPU/Methods/Copy.cpp CPU/Methods/Dot.cpp CPU/Methods/Halves.cpp

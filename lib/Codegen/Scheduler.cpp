@@ -74,14 +74,10 @@ Buffer Scheduler::onHost(Value value, Buffer target) {
   return buffers[value] = target;
 }
 
-Array Scheduler::locate(Value tensor) {
-  auto input = stridedInputs.find(getStorage(tensor));
-  if (input != stridedInputs.end())
-    if (std::optional<Exprs> strides = reshapeStrides(
-            input->second.strides, Tensor(e, input->first).getShape(),
-            Tensor(e, tensor).getShape()))
-      return {input->second.first, *strides};
-  return onHost(tensor);
+std::optional<Array> Scheduler::findStridedInput(Value tensor) {
+  auto input = stridedInputs.find(tensor);
+  return input == stridedInputs.end() ? std::nullopt
+                                      : std::optional(input->second);
 }
 
 void Scheduler::inBranch(function_ref<void()> build) {
@@ -91,7 +87,7 @@ void Scheduler::inBranch(function_ref<void()> build) {
     buffers.pop_back();
 }
 
-/// What else reads the tensor needs it dense.
+/// A tensor that has another reader is computed dense, and then copied.
 void Scheduler::writeStrided(Value tensor, const Array &target) {
   Operation *op = tensor.getDefiningOp();
   bool isComputedHere = (isa<ResampleOp>(op) || getIndexFunction(tensor)) &&

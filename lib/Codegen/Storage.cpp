@@ -2,6 +2,7 @@
 
 #include "resize/Codegen/Storage.h"
 #include "resize/Codegen/RowOp.h"
+#include "resize/Codegen/Strides.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -14,6 +15,16 @@ Value Storage::getStorage(Value tensor) {
       tensor.getDefiningOp()))
     tensor = tensor.getDefiningOp()->getOperand(0);
   return tensor;
+}
+
+Array Storage::locate(Value tensor) {
+  Value input = getStorage(tensor);
+  if (std::optional<Array> array = findStridedInput(input))
+    if (std::optional<Exprs> strides =
+            reshapeStrides(array->strides, Tensor(e, input).getShape(),
+                           Tensor(e, tensor).getShape()))
+      return {array->first, *strides};
+  return onHost(tensor);
 }
 
 Expr Storage::summarize(Expr isWanted, Scalar type, Expr otherwise,

@@ -77,7 +77,8 @@ static Taps tabulateRows(Emitter &e, ResizeOp op, const AxisGeometry &axis,
     return select(taps == 2, max(min(start, (last - 1).to(I32)), 0), start);
   });
 
-  Scalar type = getFilterType(*getScalar(op.getType()));
+  Scalar type =
+      roundsAsPillow(op) ? F64 : getFilterType(*getScalar(op.getType()));
   Tensor weights = tabulate(e, {count, taps}, type, [&](Index index) {
     Expr i = index[0];
     Expr start = starts.at(i).to(F64);
@@ -96,7 +97,11 @@ static Taps tabulateRows(Emitter &e, ResizeOp op, const AxisGeometry &axis,
                     select(isInside(sample), weight / total, 0.0));
     Expr isPlain =
         filter.isNormal & (start >= 0.0) & (start + taps.to(F64) <= edge + 1.0);
-    return select(isPlain, own, weight);
+    weight = select(isPlain, own, weight);
+    if (!roundsAsPillow(op))
+      return weight;
+    Expr magnitude = floor(abs(weight) * 0x1p22 + 0.5) * 0x1p-22;
+    return select(weight < 0.0, -magnitude, magnitude);
   });
   return {firsts, weights};
 }

@@ -59,8 +59,8 @@ int32_t LoadedModel::runAlone(ArrayRef<void *> arguments) const {
   return runOn ? runOn(all.data()) : run(all.data() + 1);
 }
 
-void LoadedModel::share(size_t count, int threads,
-                        function_ref<void(size_t)> task) {
+void LoadedModel::runInParallel(size_t count, int threads,
+                                function_ref<void(size_t)> task) {
   // The tasks may differ in length, so each thread takes the next that is left.
   std::atomic<size_t> next = 0;
   auto work = [&] {

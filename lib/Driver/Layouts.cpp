@@ -27,13 +27,25 @@ static Value createReversal(ImplicitLocOpBuilder &b, Value input,
   return createNode(b, "Slice", input.getType(), operands);
 }
 
+/// Then the code checks that the extents are equal, unless one is fixed.
+static bool sharesName(func::FuncOp main, BlockArgument input, int64_t axis) {
+  StringRef name = getDimensionName(main, input.getArgNumber(), axis);
+  int64_t count = 0;
+  for (auto [i, type] : llvm::enumerate(main.getArgumentTypes()))
+    if (auto tensor = dyn_cast<RankedTensorType>(type))
+      for (int64_t other : llvm::seq(tensor.getRank()))
+        count += getDimensionName(main, i, other) == name;
+  return !name.empty() && count > 1;
+}
+
 /// The argument becomes the array as it lies. Ops that fusion moves past each
 /// resample make the model's input of that.
 static void reorderInput(func::FuncOp main, BlockArgument input,
                          const InputLayout &layout) {
   auto type = cast<RankedTensorType>(input.getType());
   SmallVector<int64_t> shape = applyPermutation(type.getShape(), layout.order);
-  if (layout.channelAxis >= 0)
+  if (layout.channelAxis >= 0 &&
+      !sharesName(main, input, layout.order[layout.channelAxis]))
     shape[layout.channelAxis] = layout.channels;
   input.setType(type.clone(shape));
   for (StringRef name : {dimsAttrName, labelsAttrName})
@@ -78,7 +90,8 @@ static DenseI64ArrayAttr chooseStridedAxes(Location loc, StringRef name,
   int64_t rank = shape.size();
   SmallVector<int64_t> axes(given);
   auto hasFew = [&](int64_t back) {
-    return rank >= 3 && shape[rank - back] >= 0 && shape[rank - back] <= 4;
+    return rank >= 3 && shape[rank - back] >= 0 &&
+           shape[rank - back] <= fewChannels;
   };
   if (axes.empty() && rank >= 3 && !hasFew(1) && !hasFew(3)) {
     emitError(loc, "the channels of ")

@@ -19,13 +19,11 @@ static Tensor mapColours(Emitter &e, const Tensor &pixels, Expr keeps,
 }
 
 Tensor resize::multiplyByAlpha(Emitter &e, const Tensor &pixels, Expr keeps) {
-  Tensor result = mapColours(e, pixels, keeps, [](Expr colour, Expr alpha) {
+  return mapColours(e, pixels, keeps, [](Expr colour, Expr alpha) {
     // The rounded quotient by 255.
     Expr product = colour.to(U16) * alpha.to(U16) + 128;
     return (product + (product >> 8)) >> 8;
   });
-  result.getValue().getDefiningOp()->setAttr(storedAttrName, e.getUnitAttr());
-  return result;
 }
 
 Tensor resize::divideByAlpha(Emitter &e, const Tensor &pixels, Expr keeps) {

@@ -71,6 +71,44 @@ static Tensor resampleComplex(Emitter &e, ResizeOp op, const Tensor &input,
   });
 }
 
+static void markStored(const Tensor &tensor) {
+  Operation *generic = tensor.getValue().getDefiningOp();
+  generic->setAttr(storedAttrName, UnitAttr::get(generic->getContext()));
+}
+
+/// As Pillow does: one axis at a time from the last, with exact sums, which are
+/// rounded and clipped to bytes after each.
+static Tensor resampleInSteps(Emitter &e, ResizeOp op, Tensor bytes,
+                              ArrayRef<AxisGeometry> axes) {
+  for (size_t number : llvm::reverse(llvm::seq(axes.size()))) {
+    if (axes[number].copied.is(true))
+      continue;
+    AxisGeometries one(axes.size());
+    one[number] = axes[number];
+    Exprs shape(bytes.getShape());
+    shape[number] = axes[number].output.to(Index);
+    Tensor real = generate(e, bytes.getShape(), F64,
+                           [&](Indices index) { return bytes.at(index); });
+    Tensor sums = resample(e, op, real, one, shape);
+    bytes = generate(e, shape, U8, [&](Indices index) {
+      return clamp((sums.at(index) + 0.5).to(I32), 0, UINT8_MAX);
+    });
+    markStored(bytes);
+  }
+  return bytes;
+}
+
+static Tensor resampleWithAlpha(Emitter &e, ResizeOp op, const Tensor &input,
+                                ArrayRef<AxisGeometry> axes, Expr copies) {
+  Tensor weighed = multiplyByAlpha(e, input, copies);
+  markStored(weighed);
+  return divideByAlpha(
+      e,
+      roundsAsPillow(op) ? resampleInSteps(e, op, weighed, axes)
+                         : resample(e, op, weighed, axes, getOutputShape(axes)),
+      copies);
+}
+
 /// Overwrites the outputs of a crop that lie outside the input.
 static Tensor extrapolate(Emitter &e, ResizeOp op, const Tensor &inside,
                           ArrayRef<AxisGeometry> axes) {
@@ -128,9 +166,7 @@ Tensor resize::expandResize(Emitter &e, Checker &checker, ResizeOp op,
   if (isComplex(type))
     result = resampleComplex(e, op, input, axes, shape);
   else if (op.getPremultiply())
-    result = divideByAlpha(
-        e, resample(e, op, multiplyByAlpha(e, input, copies), axes, shape),
-        copies);
+    result = resampleWithAlpha(e, op, input, axes, copies);
   else
     result = resample(e, op, input, axes, shape);
   // A copy must keep the bits that filtering in float64 would lose.

@@ -208,7 +208,8 @@ void Fuser::claim(GenericOp generic, ExtractOp read, bool trustGuards) {
 bool Fuser::shouldInline(GenericOp consumer, ExtractOp read) {
   Value value = read.getTensor();
   GenericOp producer = getIndexFunction(value);
-  if (!producer || producer->getBlock() != consumer->getBlock() ||
+  if (!producer || producer->hasAttr(storedAttrName) ||
+      producer->getBlock() != consumer->getBlock() ||
       countOps(consumer) > moveLimit)
     return false;
   auto isRead = [](Operation *user) { return !isa<func::ReturnOp>(user); };
@@ -253,7 +254,7 @@ void Fuser::fuse(GenericOp generic) {
 static bool mayResampleChannels(Emitter &e, ResampleOp op, int64_t axis) {
   size_t i = llvm::find(op.getAxes(), axis) - op.getAxes().begin();
   return i < op.getAxes().size() && !e.wrap(op.getCopied()[i]).isConstant() &&
-         (Tensor(e, op.getInput()).dim(axis) <= 4).is(true);
+         (Tensor(e, op.getInput()).dim(axis) <= fewChannels).is(true);
 }
 
 static bool isCopy(GenericOp generic) {

@@ -72,7 +72,7 @@ std::string Source::report() {
 std::unique_ptr<Executable>
 resize::compileIR(std::string ir, std::vector<std::string> constants,
                   Target target, std::string cpu, int threads, int vectorBits,
-                  bool waits) {
+                  bool isLazy) {
   CompileOptions options = {{target, {cpu, vectorBits}, {}, threads}};
   options.linksPool = false;
   if (threads == 0)
@@ -80,7 +80,7 @@ resize::compileIR(std::string ir, std::vector<std::string> constants,
   if (cpu == "aarch64")
     throw PythonError("code for aarch64 can't run here; use resize-compile");
   Kernels kernels(std::move(ir), std::move(options));
-  Signature signature = waits && target == Target::CPU
+  Signature signature = isLazy && target == Target::CPU
                             ? kernels.readSignature()
                             : kernels.get({})->signature;
   return std::make_unique<Executable>(std::move(signature), std::move(kernels),

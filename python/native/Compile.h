@@ -24,11 +24,11 @@ struct Source {
   std::vector<nb::bytes> files = {};
 };
 
-/// If it `waits`, CPU code is compiled only once a call shows the layout.
+/// If it `isLazy`, CPU code is compiled only once a call shows the layout.
 std::unique_ptr<Executable> compileIR(std::string ir,
                                       std::vector<std::string> constants,
                                       Target target, std::string cpu,
-                                      int threads, int vectorBits, bool waits);
+                                      int threads, int vectorBits, bool isLazy);
 
 } // namespace mlir::resize
 

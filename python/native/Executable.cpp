@@ -173,7 +173,7 @@ void Executable::runEach(const nb::list &feeds, const nb::list &outs) const {
   }
   std::vector<int32_t> statuses(calls.size());
   ReleasedGIL released;
-  LoadedModel::share(
+  LoadedModel::runInParallel(
       calls.size(), kernels->getOptions().threads, [&](size_t i) {
         statuses[i] = calls[i].kernel->model->runAlone(calls[i].arguments);
       });

@@ -39,17 +39,19 @@ static std::optional<Kernel> load(Work &work, StringRef ir,
 }
 
 std::shared_ptr<const Kernel> Kernels::get(const Layouts &layouts) {
-  for (const auto &[own, kernel] : kept)
-    if (own == layouts)
-      return kernel;
+  auto found =
+      llvm::find_if(kept, [&](auto &one) { return one.first == layouts; });
+  if (found != kept.end()) {
+    std::rotate(kept.begin(), found, found + 1);
+    return kept.front().second;
+  }
   auto kernel = std::make_shared<const Kernel>(
       attempt(std::make_shared<Work>(),
               [ir = ir, options = options, layouts](Work &work) {
                 return load(work, *ir, options, layouts);
               }));
-  // The first stays, as it is mostly the dense one.
   if (kept.size() == mostLayouts)
-    kept.erase(kept.begin() + 1);
-  kept.emplace_back(layouts, kernel);
+    kept.pop_back();
+  kept.emplace(kept.begin(), layouts, kernel);
   return kernel;
 }

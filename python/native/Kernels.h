@@ -33,7 +33,7 @@ public:
 private:
   std::shared_ptr<const std::string> ir;
   CompileOptions options;
-  /// The oldest first.
+  /// The one that was used last comes first.
   std::vector<std::pair<Layouts, std::shared_ptr<const Kernel>>> kept;
 };
 

@@ -2,12 +2,12 @@
 
 #include "Views.h"
 
+#include "resize/Dialect/ResizeOps.h"
+
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 using namespace mlir::resize;
-
-static constexpr int64_t mostChannels = 4;
 
 /// An axis of one element has no place in memory, and keeps its own.
 static SmallVector<int64_t, 4> findOrder(ArrayRef<int64_t> shape,
@@ -34,7 +34,7 @@ std::optional<ArrayView> ArrayView::get(ArrayRef<int64_t> shape,
   SmallVector<int64_t> steps = applyPermutation(strides, layout.order);
   int64_t last = shape.size() - 1;
   layout.isReversed = last > 0 && view.shape[last] > 1 &&
-                      view.shape[last] <= mostChannels &&
+                      view.shape[last] <= fewChannels &&
                       steps[last] == -elementBytes;
   if (layout.isReversed) {
     view.offset = (1 - view.shape[last]) * elementBytes;
@@ -63,7 +63,7 @@ std::optional<ArrayView> ArrayView::get(ArrayRef<int64_t> shape,
   }
   // The channels come last in memory, or else last in the array.
   for (int64_t axis : {invertPermutationVector(layout.order)[last], last})
-    if (view.shape[axis] <= mostChannels) {
+    if (view.shape[axis] <= fewChannels) {
       layout.channelAxis = axis;
       layout.channels = view.shape[axis];
     }

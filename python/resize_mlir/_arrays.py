@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from ._native import Error
 
+MOST_CHANNELS = 4
+
 
 def get_pillow_mode(value: Any) -> str | None:
     """None unless it is a PIL image, which it can't be unless PIL is imported."""
@@ -23,6 +25,9 @@ def to_array(value: Any, what: str) -> NDArray[Any]:
         raise Error(f"{what} has masked elements, which would count; fill them first")
     try:
         return np.asarray(value)
+    except AssertionError:
+        # That is all Pillow says of it.
+        raise Error(f"{what} can't be read; was its file closed first?") from None
     except (TypeError, ValueError, RuntimeError, OSError) as error:
         raise Error(f"{what} can't be read: {error}") from None
 

@@ -1,18 +1,18 @@
 """From pictures and boxes, as callers hold them, to rows of pixels."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import get_pillow_mode, to_array, with_channels
+from ._arrays import MOST_CHANNELS, get_pillow_mode, to_array, with_channels
 from ._native import Error
 
 Pixels = NDArray[np.uint8]
 Box = tuple[int, int, int, int]
 
-MOST_CHANNELS = 4
 # A box that reaches past an edge may have this many pixels, or four pictures' worth.
 _LARGEST_BOX = 2**26
 
@@ -28,16 +28,13 @@ def _decode(image: Any, mode: str, name: str) -> Any:
     plain = "L" if mode in ("1", "L", "La") else "RGB"
     try:
         return image.convert(plain + "A" if image.has_transparency_data else plain)
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, AssertionError) as error:
         raise Error(f"{name} can't be read: {error}") from None
 
 
-def _has_channels_first(
-    shape: Sequence[int], is_array: bool, channels: int | None
-) -> bool:
+def _has_channels_first(shape: Sequence[int], is_array: bool) -> bool:
     """Where the shape allows both, arrays have channels last and tensors first."""
-    first, last = ((n == channels, n <= MOST_CHANNELS) for n in (shape[0], shape[2]))
-    return first > last if first != last else not is_array
+    return shape[0] <= MOST_CHANNELS and (shape[2] > MOST_CHANNELS or not is_array)
 
 
 def read_pixels(
@@ -57,9 +54,7 @@ def read_pixels(
         x = x[:, :, None]
     elif x.ndim == 3 and not mode:
         is_array = isinstance(picture, np.ndarray)
-        if layout == "chw" or (
-            not layout and _has_channels_first(shape, is_array, channels)
-        ):
+        if layout == "chw" or (not layout and _has_channels_first(shape, is_array)):
             x = x.transpose(1, 2, 0)
     if x.ndim != 3 or x.size == 0 or x.shape[2] > MOST_CHANNELS:
         raise Error(
@@ -99,7 +94,7 @@ class Region(NamedTuple):
         result = np.empty((*self.size, self.pixels.shape[2]), np.uint8)
         # NumPy repeats a row far quicker than a pixel.
         result[:] = np.tile(
-            np.uint8(fill), (self.size[1], result.shape[2] // len(fill))
+            np.array(fill, np.uint8), (self.size[1], result.shape[2] // len(fill))
         )
         result[max(-top, 0) :, max(-left, 0) :][: len(inside), : inside.shape[1]] = (
             inside
@@ -120,9 +115,16 @@ def _read_boxes(boxes: Any, name: str) -> list[Box]:
             f"{name} has type {x.dtype} and shape {list(x.shape)}; a box is four "
             "numbers: left, top, right and bottom"
         )
+    if x.dtype.kind == "f" and x.size and abs(x).max() <= 1:
+        warnings.warn(
+            f"{name} is in pixels, but seems to hold fractions of the picture",
+            stacklevel=1,
+        )
     x = x.reshape(-1, 4).astype(float)
     if not (abs(x) < 2**31).all():
-        raise Error(f"{name} has {x[~(abs(x) < 2**31)][0]}; an edge must be below 2^31")
+        raise Error(
+            f"{name} has {x[~(abs(x) < 2**31)][0]}; an edge must be a number below 2^31"
+        )
     return [tuple(box) for box in np.rint(x).astype(int).tolist()]
 
 
@@ -144,9 +146,17 @@ def _check_box(region: Region) -> Region:
 
 def find_regions(pictures: Sequence[Region], boxes: Any) -> list[Region]:
     """All `boxes` are the one picture's, or else each entry is a picture's."""
+    # torchvision's boxes say which numbers they hold, and their rows don't.
+    for own in [boxes, *(boxes if isinstance(boxes, list | tuple) else [])]:
+        if (form := getattr(getattr(own, "format", None), "name", "XYXY")) != "XYXY":
+            raise Error(f"boxes has the format {form}; convert it to XYXY")
     if len(pictures) == 1:
         owned = [("boxes", boxes)]
-    elif hasattr(boxes, "__len__") and len(boxes) == len(pictures):
+    elif (
+        hasattr(boxes, "__len__")
+        and getattr(boxes, "shape", None) != ()
+        and len(boxes) == len(pictures)
+    ):
         owned = [(f"boxes[{i}]", own) for i, own in enumerate(boxes)]
     else:
         raise Error(

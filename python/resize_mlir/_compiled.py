@@ -63,9 +63,9 @@ class CompiledModel:
     """
 
     def __init__(
-        self, recipe: Recipe, files: Sequence[bytes] = (), waits: bool = False
+        self, recipe: Recipe, files: Sequence[bytes] = (), lazy: bool = False
     ) -> None:
-        """If it `waits`, it compiles only once a call shows how the inputs lie."""
+        """If `lazy`, it compiles only once a call shows how the inputs lie."""
         self._recipe = recipe
         self._files = files  # what the model was read from
         self._executable = _native.compile(
@@ -75,7 +75,7 @@ class CompiledModel:
             recipe.cpu,
             recipe.threads or 0,
             recipe.vector_bits,
-            waits,
+            lazy,
         )
         self._run = self._executable.run
         if recipe.target == "cuda":

@@ -39,6 +39,20 @@ class Filter(NamedTuple):
     fractional_corners: bool = False
     premultiply: bool = False
 
+    def with_alpha(self, premultiply: bool | None, channels: int | None) -> "Filter":
+        """By default, as Pillow has it. `channels` is None unless they are bytes."""
+        has_alpha = channels in (2, 4)
+        if premultiply is None:
+            premultiply = has_alpha and self.like == "pillow" and self.mode != "nearest"
+        if premultiply and self.mode == "nearest":
+            raise Error("premultiply has no effect with mode='nearest'; leave it out")
+        if premultiply and not has_alpha:
+            raise Error(
+                "premultiply needs bytes with alpha: two or four channels, on a last "
+                "axis that isn't resized"
+            )
+        return self._replace(premultiply=premultiply)
+
     def spell_out(self) -> dict[str, Any]:
         """The attributes that matter to it, as near to its `like` as ONNX's come."""
         is_pillows = self.like == "pillow" or (
@@ -93,7 +107,9 @@ def _follow(like: str, mode: str, given: dict[str, Any]) -> Filter:
     plain = {"antialias": like == "pillow" and mode == "area"}
     own = plain | result.spell_out()
     for name, value in given.items():
-        subject = f"like={like!r} with mode={mode!r}"
+        subject = (
+            f"like={like!r} with mode={mode!r}" + " and antialias" * result.antialias
+        )
         if name not in own:
             raise Error(f"{name} has no effect on {subject}; leave it out")
         if value != own[name]:

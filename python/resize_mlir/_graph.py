@@ -110,14 +110,14 @@ class Graph:
 
     def resize(
         self,
+        x: str,
         how: Filter,
         axes: Sequence[int],
         roi: str = "",
         scales: str = "",
         sizes: str = "",
     ) -> str:
-        """Resizes the first input."""
-        operands = (self.inputs[0].name, roi, scales, sizes)
+        operands = (x, roi, scales, sizes)
         self._nodes["resize"] = _Node("Resize", operands, {"axes": axes}, how)
         return "resize"
 
@@ -129,9 +129,8 @@ class Graph:
             for name, type in types.items()
         )
         result = _type(output.dtype, output.shape)
-        lines = [
-            f'func.func @main({arguments}) -> ({result} {{onnx.name = "{output.name}"}}) {{'
-        ]
+        named = f'{result} {{onnx.name = "{output.name}"}}'
+        lines = [f"func.func @main({arguments}) -> ({named}) {{"]
         for name, value in self._constants.items():
             types[name] = _type(value.dtype, value.shape)
             data = f'dense<"0x{value.tobytes().hex()}">'

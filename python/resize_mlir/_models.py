@@ -58,9 +58,9 @@ def _serialize(model: object) -> bytes:
 def is_fractional(align_corners: object) -> bool:
     if not (isinstance(align_corners, str) and align_corners in get_args(AlignCorners)):
         raise Error(
-            f"align_corners is {align_corners!r}; it must be 'integer' or 'fractional', "
-            "and only says what the rule of that name divides by. To align corners, a "
-            "Resize needs coordinate_transformation_mode='align_corners'"
+            f"align_corners is {align_corners!r}; it must be 'integer' or "
+            "'fractional', and only says what the rule of that name divides by. To "
+            "align corners, give Resize coordinate_transformation_mode='align_corners'"
         )
     return align_corners == "fractional"
 

@@ -75,7 +75,7 @@ def compile(
     cpu: str,
     threads: int,
     vector_bits: int,
-    waits: bool,
+    lazy: bool,
     /,
 ) -> Executable: ...
 def write_files(

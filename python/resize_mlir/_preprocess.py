@@ -3,18 +3,20 @@
 import functools
 import math
 import numbers
+import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._batches import MOST_CHANNELS, Region, find_regions, read_pixels
+from ._arrays import MOST_CHANNELS
+from ._batches import Region, find_regions, read_pixels
 from ._compiled import CompiledModel, Recipe, check_threads
 from ._filters import Like, Mode, choose_filter
 from ._native import Error
 from ._steps import Size, Steps
-from ._values import DEFAULT, choice, flag, integer, one, real, several
+from ._values import DEFAULT, choice, flag, integer, one, real, several, switch
 
 if TYPE_CHECKING:
     import onnx
@@ -33,20 +35,24 @@ _GROUP = 128
 def _compile_steps(steps: Steps, channels: int, threads: int | None) -> CompiledModel:
     graph, output = steps.build(1, channels)
     recipe = Recipe(graph.to_mlir(output), [], "cpu", "native", threads)
-    return CompiledModel(recipe, waits=True)
+    return CompiledModel(recipe, lazy=True)
 
 
 def _one_or_more(name: str, value: Any, convert: Callable[[Any], _T]) -> tuple[_T, ...]:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, bool):
+        raise Error(f"{name} is {value}; it must be a number")
     if isinstance(value, numbers.Number):
         return (one(name, value, convert),)
-    return several(name, value.tolist() if hasattr(value, "tolist") else value, convert)
+    return several(name, value, convert)
 
 
 def _read_size(name: str, value: Any) -> int | Size:
     sides = _one_or_more(name, value, integer)
     if len(sides) not in (1, 2) or not all(0 < side < 2**31 for side in sides):
         raise Error(
-            f"{name} is {value!r}; it must be a positive integer, or a height and a width"
+            f"{name} is {value!r}; it must be a positive integer, "
+            "or a height and a width"
         )
     return sides[0] if len(sides) == 1 else (sides[0], sides[1])
 
@@ -66,6 +72,37 @@ def _read_values(
     if not (1 <= len(values) <= MOST_CHANNELS and all(map(valid, values))):
         raise Error(f"{name} is {value!r}; it must be {rule}, or one for each channel")
     return values
+
+
+def _read_scaling(
+    scale: Any, mean: Any, std: Any, dtype: str
+) -> tuple[float, tuple[float, ...], tuple[float, ...]]:
+    if dtype == "uint8":
+        if not (scale is DEFAULT and mean is None and std is None):
+            raise Error("scale, mean and std need a dtype of floats, not uint8")
+        return 1, (0,), (1,)
+    means = _read_values(
+        "mean", 0 if mean is None else mean, real, math.isfinite, "a finite number"
+    )
+    stds = _read_values(
+        "std",
+        1 if std is None else std,
+        real,
+        lambda x: 0 < x < math.inf,
+        "a finite, positive number",
+    )
+    if scale is DEFAULT and max(means + stds) > 1:
+        warnings.warn(
+            f"mean or std has {max(means + stds)}, but bytes are first divided by 255; "
+            "give scale=1 if they are in levels, or scale=1/255 if this is meant",
+            stacklevel=3,
+        )
+    factor = 1 / 255 if scale is DEFAULT else one("scale", scale, real)
+    if not (255 * abs(factor) + max(map(abs, means))) / min(stds) <= float(
+        np.finfo(dtype).max
+    ):
+        raise Error(f"scale, mean and std give values that {dtype} can't hold")
+    return factor, means, stds
 
 
 def _read_dtype(dtype: DTypeLike) -> str:
@@ -141,45 +178,22 @@ class Preprocess:
         if letterbox and crop is not None:
             raise Error("crop and letterbox=True exclude each other; give one")
         dtype = _read_dtype(dtype)
-        if dtype == "uint8" and not (scale is DEFAULT and mean is None and std is None):
-            raise Error("scale, mean and std need a dtype of floats, not uint8")
-        means = _read_values(
-            "mean", 0 if mean is None else mean, real, math.isfinite, "a finite number"
-        )
-        if scale is DEFAULT and max(means) > 1:
-            raise Error(
-                f"mean is {mean!r}, but bytes are first divided by 255; give scale=1 "
-                "for a mean and std in levels, or scale=1/255 if this is meant"
-            )
-        if scale is DEFAULT:
-            scale = 1 if dtype == "uint8" else 1 / 255
-        if not math.isfinite(one("scale", scale, real)):
-            raise Error(f"scale is {scale!r}; it must be finite")
-        if antialias is DEFAULT and like in (None, "pytorch"):
-            antialias = DEFAULT if mode in ("nearest", "area") else True
+        how = choose_filter(mode, like, {"antialias": antialias})
+        if antialias is DEFAULT and how.like in (None, "pytorch"):
+            how = how._replace(antialias=how.mode not in ("nearest", "area"))
         fitted = _read_size("size", size)
         self._steps = Steps(
             _as_pair(fitted) if letterbox else fitted,
             None if crop is None else _as_pair(_read_size("crop", crop)),
             letterbox,
             _read_values("fill", fill, integer, lambda x: 0 <= x <= 255, "a byte"),
-            choose_filter(mode, like, {"antialias": antialias}),
+            how,
             one("reverse_channels", reverse_channels, flag),
-            float(scale),
-            means,
-            _read_values(
-                "std",
-                1 if std is None else std,
-                real,
-                lambda x: 0 < x < math.inf,
-                "a finite, positive number",
-            ),
+            *_read_scaling(scale, mean, std, dtype),
             choice("layout", layout, _LAYOUTS),
             dtype,
         )
-        self._premultiply = (
-            None if premultiply is DEFAULT else one("premultiply", premultiply, flag)
-        )
+        self._premultiply = switch("premultiply", premultiply)
         self._channels = _count_channels(channels, self._steps)
         self._input_layout = (
             None
@@ -187,21 +201,17 @@ class Preprocess:
             else choice("input_layout", input_layout, _LAYOUTS)
         )
         self._threads = check_threads(threads)
+        # What is wrong for any number of channels shows now.
+        how.with_alpha(self._premultiply, self._channels or MOST_CHANNELS)
 
     def _get_steps(self, channels: int) -> Steps:
-        how = self._steps.how
-        has_alpha = channels in (2, 4)
-        if self._premultiply and not has_alpha:
-            raise Error(f"premultiply needs alpha, which {channels} channels lack")
-        if self._steps.reverse_channels and has_alpha:
+        steps = self._steps
+        if steps.reverse_channels and channels in (2, 4):
             raise Error(
                 f"reverse_channels would put the alpha of {channels} channels first; "
-                "give channels=3"
+                "drop that from the picture, or give channels=3 if it is opaque"
             )
-        is_default = has_alpha and how.like == "pillow" and how.mode != "nearest"
-        if is_default if self._premultiply is None else self._premultiply:
-            return self._steps._replace(how=how._replace(premultiply=True))
-        return self._steps
+        return steps._replace(how=steps.how.with_alpha(self._premultiply, channels))
 
     def _read(self, picture: Any, name: str) -> Region:
         pixels = read_pixels(picture, name, self._input_layout, self._channels)
@@ -223,7 +233,7 @@ class Preprocess:
                 )
             if (own := steps.get_output_size(*region.size)) != size:
                 raise Error(
-                    f"{regions[0].name} becomes {size} and {region.name} {own}; to make "
+                    f"{regions[0].name} becomes {size} and {region.name} {own}; for "
                     "one batch, give crop, letterbox=True, or a height and a width"
                 )
         return steps.get_output_shape(size, channels)
@@ -240,8 +250,8 @@ class Preprocess:
         Args:
             pictures: a PIL image, or a NumPy array or CPU tensor of bytes; a list of
                 them, of any sizes; or an array or tensor of four axes.
-            boxes: left, top, right and bottom of each, rounded to whole pixels. Those of
-                the one picture, or for each picture a box or a list of them.
+            boxes: left, top, right and bottom of each, rounded to whole pixels: those
+                of the one picture, or for each picture a box or a list of them.
             out: where to write, as for `CompiledModel.run`.
         """
         is_list = (
@@ -279,7 +289,7 @@ class Preprocess:
         can't express.
         """
         channels = self._channels or 3
-        graph, output = self._get_steps(channels).build("N", channels)
+        graph, output = self._get_steps(channels).build("N", channels, is_portable=True)
         return graph.to_onnx("preprocess", output)
 
     def _get_options(self) -> dict[str, Any]:

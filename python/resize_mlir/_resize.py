@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import get_pillow_mode, to_array
+from ._arrays import MOST_CHANNELS, get_pillow_mode, to_array
 from ._compiled import CompiledModel, Port, Recipe, Target, check_target, check_threads
 from ._filters import CROP, Filter, Like, Mode, choose_filter
 from ._graph import Graph
 from ._models import AlignCorners, is_fractional
 from ._native import Error
-from ._values import DEFAULT, flag, integer, one, real, several
+from ._values import DEFAULT, integer, real, several, switch
 
 _CACHED_MODELS = 64
-_MOST_CHANNELS = 4
 
 
 @functools.lru_cache(maxsize=_CACHED_MODELS)
@@ -31,31 +30,49 @@ def _compile_resize(
     threads: int | None,
 ) -> CompiledModel:
     graph = Graph([Port("array", dtype, shape), *(Port(*one) for one in parameters)])
-    graph.resize(how, axes, **{name: name for name, _, _ in parameters})
+    graph.resize("array", how, axes, **{name: name for name, _, _ in parameters})
     ir = graph.to_mlir(Port("result", dtype, (None,) * len(shape)))
-    return CompiledModel(Recipe(ir, [], target, "native", threads), waits=True)
+    return CompiledModel(Recipe(ir, [], target, "native", threads), lazy=True)
 
 
-def _find_picture_axes(
-    shape: tuple[int, ...], entries: tuple[float, ...], unchanged: tuple[int, ...]
-) -> range:
-    """Leaves out channels and leading axes that stay, as code is quicker for that.
+def _drop_unchanged(
+    shape: tuple[int, ...],
+    axes: tuple[int, ...],
+    entries: tuple[float, ...],
+    are_sizes: bool,
+) -> dict[int, float]:
+    """The entry of each axis, less channels and leading axes that stay.
 
-    Two axes remain, so that a side that happens to stay needs no new code.
+    Code is quicker for that. Two axes remain, so that a side that happens to stay
+    needs no new code. Empty if they are wrong, which the compiler will say.
     """
-    first, end = 0, len(shape)
-    if end > 2 and shape[-1] <= _MOST_CHANNELS and entries[-1] == unchanged[-1]:
-        end -= 1
-    while end - first > 2 and entries[first] == unchanged[first]:
-        first += 1
-    return range(first, end)
+    rank = len(shape)
+    listed = [axis + rank * (axis < 0) for axis in axes or range(rank)]
+    kept = dict(zip(listed, entries, strict=False))
+    if not (
+        len(kept) == len(listed) == len(entries)
+        and all(0 <= axis < rank for axis in listed)
+        and all(0 < n < 2**31 or (are_sizes and n == 0) for n in entries)
+    ):
+        return {}
+    channels = [rank - 1] if rank and shape[-1] <= MOST_CHANNELS else []
+    for group in (channels, sorted(kept)):
+        for axis in group:
+            if len(kept) <= 2 or kept.get(axis) != (shape[axis] if are_sizes else 1):
+                break
+            del kept[axis]
+    return kept
 
 
-def _has_alpha(x: NDArray[Any], pillow_mode: str | None, axes: Sequence[int]) -> bool:
-    """Whether Pillow would take the last channel for alpha."""
-    keeps_last = bool(axes) and all(axis not in (-1, x.ndim - 1) for axis in axes)
-    is_picture = x.ndim > 2 and x.shape[-1] in (2, 4) and x.dtype == np.uint8
-    return is_picture and keeps_last and pillow_mode in (None, "LA", "RGBA")
+def _refuse_codes(pillow_mode: str | None, mode: str) -> None:
+    """Some images' bytes are no amounts."""
+    kinds = {"P": "a palette, whose indices", "LAB": "signed channels, whose bytes"}
+    kind = kinds.get("P" if pillow_mode == "PA" else pillow_mode or "")
+    if kind and mode != "nearest":
+        raise Error(
+            f"the image has {kind} mode={mode!r} would mix; "
+            "give image.convert('RGB') or 'RGBA', or mode='nearest'"
+        )
 
 
 def resize(
@@ -118,11 +135,7 @@ def resize(
             )
         how = how._replace(fractional_corners=aligns)
     pillow_mode = get_pillow_mode(array)
-    if pillow_mode in ("P", "PA") and how.mode != "nearest":
-        raise Error(
-            f"the image has a palette, whose indices mode={how.mode!r} would mix; "
-            "give image.convert('RGB') or 'RGBA', or mode='nearest'"
-        )
+    _refuse_codes(pillow_mode, how.mode)
     x = to_array(array, "the array")
 
     region = several("roi", roi, real)
@@ -134,41 +147,40 @@ def resize(
     listed = several("axes", axes, integer)
     lengths, factors = several("sizes", sizes, integer), several("scales", scales, real)
     entries = lengths or factors
-    # Otherwise an error would name the wrong entry, or the result would change.
+    if not listed and len(entries) == 2 < x.ndim:
+        raise Error(
+            f"{'sizes' if lengths else 'scales'} has 2 entries; it needs {x.ndim}, or "
+            "else axes, such as axes=[0, 1] for HxWxC"
+        )
     if (
-        not (listed or region or (lengths and factors))
+        not (region or (lengths and factors))
         and how.keep_aspect_ratio_policy == "stretch"
-        and len(entries) == x.ndim
-        and all(0 < entry < 2**31 for entry in entries)
     ):
-        kept = _find_picture_axes(
-            x.shape, entries, x.shape if lengths else (1,) * x.ndim
-        )
-        listed = tuple(kept)
-        lengths, factors = (
-            lengths[kept.start : kept.stop],
-            factors[kept.start : kept.stop],
-        )
-
-    if premultiply is not DEFAULT:
-        how = how._replace(premultiply=one("premultiply", premultiply, flag))
-    elif like == "pillow" and how.mode != "nearest":
-        how = how._replace(premultiply=_has_alpha(x, pillow_mode, listed))
+        kept = _drop_unchanged(x.shape, listed, entries, bool(lengths))
+        if kept:
+            listed, entries = tuple(kept), tuple(kept.values())
+    keeps_last = x.ndim > 1 and listed and -1 not in listed and x.ndim - 1 not in listed
+    channels = x.shape[-1] if keeps_last and x.shape[-1] <= MOST_CHANNELS else None
+    may_have_alpha = (
+        x.ndim > 2 and x.dtype == np.uint8 and pillow_mode in (None, "LA", "RGBA")
+    )
+    how = how.with_alpha(
+        switch("premultiply", premultiply), channels if may_have_alpha else None
+    )
 
     feeds = {}
     if region:
         feeds["roi"] = np.array(region)
     if factors:
         with np.errstate(over="ignore"):
-            feeds["scales"] = np.array(factors, np.float64 if like else np.float32)
+            feeds["scales"] = np.array(
+                factors if lengths else entries, np.float64 if like else np.float32
+            )
     if lengths:
-        feeds["sizes"] = np.array(lengths, np.int64)
-    shape: list[int | None] = [None] * x.ndim
-    if listed and x.ndim > 1 and -1 not in listed and x.ndim - 1 not in listed:
-        shape[-1] = x.shape[-1] if x.shape[-1] <= _MOST_CHANNELS else None
+        feeds["sizes"] = np.array(entries, np.int64)
     model = _compile_resize(
         x.dtype,
-        tuple(shape),
+        (*[None] * (x.ndim - 1), channels)[: x.ndim],
         tuple((name, value.dtype, value.shape) for name, value in feeds.items()),
         listed,
         how,

@@ -41,17 +41,23 @@ class Steps(NamedTuple):
     def get_output_shape(self, size: tuple[Any, Any], channels: int) -> tuple[Any, ...]:
         return (channels, *size) if self.layout == "chw" else (*size, channels)
 
-    def build(self, batch: int | str, channels: int) -> tuple[Graph, Port]:
+    def build(
+        self, batch: int | str, channels: int, is_portable: bool = False
+    ) -> tuple[Graph, Port]:
         """From NxHxWxC bytes."""
         shape = (batch, "height", "width", channels)
         graph = Graph([Port("pictures", np.dtype(np.uint8), shape)])
         sizes = self._add_sizes(graph)
-        x = graph.resize(self.how, (1, 2), sizes=sizes)
+        how = self.how
+        if is_portable and how.mode == "cubic" and not how.spell_out()["antialias"]:
+            x = self._resize_as_planes(graph, sizes)
+        else:
+            x = graph.resize("pictures", how, (1, 2), sizes=sizes)
         if self.crop:
             x = self._round_crop(graph, x, sizes)
         if self.reverse_channels and channels > 1:
-            bounds = (-1, -channels - 1, 3, -1)
-            x = graph.node("Slice", x, *(graph.constant([n]) for n in bounds))
+            backwards = (-1, -channels - 1, 3, -1)
+            x = graph.node("Slice", x, *(graph.constant([n]) for n in backwards))
         if self.layout == "chw":
             x = graph.node("Transpose", x, perm=(0, 3, 1, 2))
         self._add_values(graph, x)
@@ -71,6 +77,15 @@ class Steps(NamedTuple):
         scaled = graph.node("Mul", sides, graph.node("ReduceMin", ratios))
         rounded = graph.cast(graph.node("Round", scaled), "int64")
         return graph.node("Max", rounded, graph.constant(1))
+
+    def _resize_as_planes(self, graph: Graph, sizes: str) -> str:
+        """ONNX Runtime has plain cubic only for planes of floats."""
+        x = graph.node(
+            "Transpose", graph.cast("pictures", "float32"), perm=(0, 3, 1, 2)
+        )
+        x = graph.node("Round", graph.resize(x, self.how, (2, 3), sizes=sizes))
+        x = graph.node("Clip", x, *(graph.constant(n, np.float32) for n in (0, 255)))
+        return graph.node("Transpose", graph.cast(x, "uint8"), perm=(0, 2, 3, 1))
 
     def _round_crop(self, graph: Graph, x: str, sizes: str) -> str:
         """torchvision rounds half an odd excess to even, and CenterCropPad down.

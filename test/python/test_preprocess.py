@@ -4,6 +4,7 @@ import copy
 import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -78,6 +79,7 @@ OPTIONS = {
         "reverse_channels": True,
         "preset": Preset("opencv", "linear"),
     },
+    "plain cubic": CLASSIFY | {"preset": Preset("opencv", "cubic")},
     "BGR, interleaved": CLASSIFY | {"layout": "hwc", "reverse_channels": True},
     "bytes": {"size": 33, "letterbox": True, "fill": 114, "dtype": "uint8"},
     "halves": CLASSIFY | {"dtype": "float16", "preset": Preset("pillow", "cubic")},
@@ -234,8 +236,9 @@ def test_as_onnx(name, target, rng):
             check(y, picture, OPTIONS[name])
 
 
-def test_onnx_runtime_runs_it(rng):
-    prepare, x = make(CLASSIFY), random_input([2, 80, 117, 3], "uint8", rng)
+@pytest.mark.parametrize("name", ["classify", "plain cubic"])
+def test_onnx_runtime_runs_it(name, rng):
+    prepare, x = make(OPTIONS[name]), random_input([2, 80, 117, 3], "uint8", rng)
     session = onnxruntime.InferenceSession(prepare.to_onnx().SerializeToString())
     (y,) = session.run(None, {"pictures": x})
     assert (np.abs(y - prepare(x)) * STD[:, None, None] * 255).max() < 1.001
@@ -258,7 +261,10 @@ def test_what_onnx_cannot_express(name):
         ({"std": [1, 0, 1]}, "std is"),
         ({"mean": float("nan")}, "mean is nan"),
         ({"mean": [0, 0, 0], "std": [1, 1]}, "mean has 3, std has 2"),
-        ({"mean": [123.7, 116.3, 103.5]}, "scale=1"),
+        ({"std": 1e-50}, "float32 can't hold"),
+        ({"size": True}, "size is True"),
+        ({"like": np.array([1, 2])}, "like is"),
+        ({"mode": "nearest", "premultiply": True}, "no effect"),
         ({"mean": 0.5, "dtype": "uint8"}, "need a dtype of floats"),
         ({"dtype": "int8"}, "dtype is 'int8'"),
         ({"dtype": "pixels"}, "dtype is 'pixels'"),
@@ -292,10 +298,12 @@ CLEAR = np.zeros([6, 8, 4], np.uint8)
         ({}, {"pictures": []}, "an empty batch has no size"),
         ({"channels": 3}, {"pictures": CLEAR}, "partly transparent"),
         ({"reverse_channels": True}, {"pictures": CLEAR}, "alpha"),
-        ({"premultiply": True}, {}, "needs alpha"),
+        ({"premultiply": True}, {}, "bytes with alpha"),
         ({}, {"boxes": [[0, 0, 3]]}, "four numbers"),
         ({}, {"boxes": [[0, 0, 3, 3], [1]]}, "can't be read"),
-        ({}, {"boxes": [[0.1, 0.1, 0.4, 0.4]]}, "box 0 of the picture .* no pixel"),
+        ({}, {"boxes": [[2.1, 0.1, 2.4, 5]]}, "box 0 of the picture .* no pixel"),
+        ({}, {"boxes": [SimpleNamespace(format=SimpleNamespace(name="XYWH"))]}, "XYWH"),
+        ({}, {"pictures": [RGB, RGB], "boxes": np.array(3)}, "each of the 2"),
         ({}, {"boxes": [[0, 0, np.nan, 3]]}, "boxes has nan"),
         ({}, {"boxes": [[0, 0, 10**9, 10**9]]}, "far past the picture"),
         ({}, {"pictures": [RGB, RGB], "boxes": [[0, 0, 3, 3]]}, "each of the 2"),
@@ -306,3 +314,11 @@ CLEAR = np.zeros([6, 8, 4], np.uint8)
 def test_bad_calls(options, call, message):
     with pytest.raises(rm.Error, match=message):
         rm.Preprocess(**{"size": 8} | options)(**{"pictures": RGB} | call)
+
+
+def test_numbers_in_the_wrong_unit_warn():
+    for options in ({"mean": [123.7, 116.3, 103.5]}, {"std": 58}):
+        with pytest.warns(UserWarning, match="scale=1"):
+            rm.Preprocess(8, **options)
+    with pytest.warns(UserWarning, match="fractions of the picture"):
+        rm.Preprocess(8)(RGB, [[0.1, 0.2, 0.7, 0.9]])

@@ -13,7 +13,7 @@ from resize_mlir._filters import choose_filter
 from resize_mlir._graph import Graph
 from support import presets, random_input
 from support.accuracy import assert_accurate, assert_same_bits
-from support.libraries import LIMITS, call_library, draw_sizes, measure, smooth_picture
+from support.libraries import LIMITS, call_library, measure, smooth_picture
 from support.presets import PRESETS, Preset
 from test_ptx import check_assembly
 
@@ -71,7 +71,7 @@ def static_ir(preset, x, sizes, premultiply=False):
     how = choose_filter(options.pop("mode"), options.pop("like"), options)
     graph = Graph([rm.Port("x", x.dtype, x.shape)])
     how = how._replace(premultiply=premultiply)
-    graph.resize(how, (0, 1), sizes=graph.constant(sizes))
+    graph.resize("x", how, (0, 1), sizes=graph.constant(sizes))
     return graph.to_mlir(rm.Port("y", x.dtype, (*sizes, *x.shape[2:])))
 
 
@@ -106,7 +106,7 @@ def test_linalg_for_other_compilers(mode, rng):
     assert b"resize." not in ir
     ours = rm.resize(x, [15, 33], axes=[0, 1], **preset.options)
     (y,) = stock.run_exported(ir)([x], [ours])
-    assert_alike_once_multiplied(y, ours, 1)
+    assert_same_bits(y, ours)
 
 
 @pytest.mark.parametrize("preset", [p for p in PRESETS if not p.corners], ids=str)
@@ -139,25 +139,29 @@ def test_nearest_piles_up_the_errors_that_pillow_does(dtype, target, rng):
     assert differing > 0 or dtype == "uint16", "exact arithmetic would have passed"
 
 
-def assert_alike_once_multiplied(ours, theirs, levels):
-    """Dividing by alpha, and then the floor, can move a colour by one more."""
-    ours, theirs = ours.astype(float), theirs.astype(float)
-    assert np.abs(ours - theirs)[..., -1].max() <= levels
-    colours = [x[..., :-1] * x[..., -1:] / 255 for x in (ours, theirs)]
-    assert np.abs(colours[0] - colours[1]).max() <= levels + 1
-
-
 @pytest.mark.parametrize("channels", [2, 4])
-@pytest.mark.parametrize("mode", ["linear", "lanczos"])
-def test_alpha_against_pillow(mode, channels, target, rng):
+@pytest.mark.parametrize("mode", ["linear", "cubic", "lanczos", "area"])
+def test_with_alpha_it_is_pillow_to_the_bit(mode, channels, target, rng):
     preset = Preset("pillow", mode)
-    for index in range(30 if target == "cpu" else 4):
-        before, sizes = (
-            draw_sizes(rng, index) if target == "cpu" else draw_small(rng, 1)
+    for index in range(150 if target == "cpu" else 6):
+        before, sizes = draw_small(rng, index)
+        # Pillow takes the axes of a very tall picture in the other order.
+        x = random_input(
+            [min(before[0], 100 * before[1]), before[1], channels], "uint8", rng
         )
-        x = smooth_picture(rng, *before, channels)
         y = rm.resize(x, sizes, axes=[0, 1], target=target, **preset.options)
-        assert_alike_once_multiplied(y, call_library(preset, x, sizes), LIMITS[mode])
+        assert_same_bits(y, call_library(preset, x, sizes), (x.shape, sizes))
+
+
+def test_premultiply_without_like(target, rng):
+    x = smooth_picture(rng, 60, 50, 4)
+    options = {"mode": "linear", "antialias": True, "exclude_outside": True}
+    y = rm.resize(x, [25, 70, 4], premultiply=True, target=target, **options)
+    exact = presets.resize(
+        Preset("pillow", "linear"), x[..., :3] * (x[..., 3:] / 255), [25, 70]
+    )
+    # It rounds before the filter and after it, and the quotient goes down.
+    assert np.abs(y[..., :3] * (y[..., 3:] / 255) - exact).max() < 0.5 + 0.75 + 1
 
 
 def test_every_colour_and_alpha_round_as_in_pillow():
@@ -177,7 +181,7 @@ def test_only_alpha_is_premultiplied():
         return rm.resize(picture, [1, 1, 4], mode="linear", **options)[0, 0, 1]
 
     assert mean(x, like="pillow") == mean(Image.fromarray(x), like="pillow") == 0
-    assert mean(x, premultiply=True) == 0
+    assert mean(x, premultiply=True) == mean(x, like="pillow", axes=[0, 1, -1]) == 0
     assert mean(cmyk, like="pillow") == mean(x, like="pillow", premultiply=False) == 100
     assert mean(x, like="opencv") == mean(x) == 100
 
@@ -215,17 +219,22 @@ RULE = "coordinate_transformation_mode"
         ("pillow", "linear", {"cubic_coeff_a": -0.5}, "no effect"),
         ("pillow", "linear", {"keep_aspect_ratio_policy": "not_larger"}, "contradicts"),
         ("pillow", "linear", {"align_corners": "fractional"}, "contradicts"),
-        ("pillow", "nearest", {"premultiply": True}, "filters on uint8"),
+        ("pillow", "nearest", {"premultiply": True}, "no effect"),
         ("opencv", "linear", {"antialias": True}, "antialias=True contradicts"),
         ("opencv", "nearest", {"nearest_mode": "round_prefer_floor"}, "has 'floor'"),
         ("opencv", "linear", {"extrapolation_value": 1}, "no effect"),
         ("opencv", "linear", {"roi": [0, 0, 1, 1]}, "roi has no effect"),
         ("pytorch", "lanczos", {}, "no mode 'lanczos'"),
         ("pytorch", "nearest", {RULE: "align_corners"}, "contradicts"),
-        ("pytorch", "cubic", {RULE: "align_corners", "antialias": True}, "contradicts"),
+        (
+            "pytorch",
+            "cubic",
+            {RULE: "align_corners", "antialias": True},
+            "and antialias",
+        ),
         ("pytorch", "cubic", {"antialias": True, "cubic_coeff_a": -0.75}, "has -0.5"),
         ("PIL", "linear", {}, "like is 'PIL'; it must be one of"),
-        (None, "linear", {"premultiply": True}, "channels on the last axis"),
+        (None, "linear", {"premultiply": True}, "bytes with alpha"),
     ],
 )
 def test_contradictions(like, mode, options, message):

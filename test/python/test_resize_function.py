@@ -138,6 +138,8 @@ def test_an_option_without_effect_warns(options):
         ({"roi": [0, 0.5]}, "roi has no effect without .*tf_crop_and_resize"),
         ({"align_corners": True}, "coordinate_transformation_mode='align_corners'"),
         ({"array": np.ma.masked_equal([1, 2], 2)}, "masked"),
+        ({"array": Image.new("LAB", (2, 2)), "mode": "linear"}, "signed channels"),
+        ({"array": np.zeros([2, 2, 3]), "sizes": [4, 4]}, r"axes=\[0, 1\]"),
         ({"sizes": [-1]}, r"sizes\[0\] is -1"),
         ({"array": np.zeros([2, 2, 2]), "sizes": [2, 2, -1]}, r"sizes\[2\] is -1"),
         ({"target": []}, "target is"),

@@ -204,6 +204,13 @@ def test_pipelines(name, layout, rng):
     np.testing.assert_allclose(y, compiled.run({port.name: x})[0], atol=1e-4)
 
 
+def test_dimensions_of_one_name_are_still_compared():
+    graph = "g (float[N,H,W] x, float[N,A,B] z) => (float[N,?,?] y) { y = Add(x, z) }"
+    x = np.zeros([40, 40, 4], "f").transpose(2, 0, 1)
+    with pytest.raises(rm.Error, match="they must be equal"):
+        rm.compile(parse(graph)).run({"x": x, "z": np.zeros([1, 40, 40], "f")})
+
+
 def compile_library(folder, model, *options):
     path = folder / "libmodel.so"
     data = model.SerializeToString()

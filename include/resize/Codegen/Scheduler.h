@@ -41,7 +41,6 @@ public:
   LogicalResult run();
 
   Buffer onHost(Value tensor) final { return onHost(tensor, Buffer()); }
-  Array locate(Value tensor) final;
   Buffer getConstant(ElementsAttr value, Scalar type) final;
 
 protected:
@@ -66,6 +65,7 @@ protected:
   bool failed = false;
 
 private:
+  std::optional<Array> findStridedInput(Value tensor) final;
   void bindInputs();
   void lowerScalarCode();
   Value addArgument(ArrayRef<int64_t> shape, Scalar type,

@@ -18,7 +18,7 @@ public:
   /// point must be outside any loop or branch, unless it is known to be there.
   virtual Buffer onHost(Value tensor) = 0;
   /// The same, but an input that has strides stays where it is.
-  virtual Array locate(Value tensor) = 0;
+  Array locate(Value tensor);
   virtual Buffer getConstant(ElementsAttr value, Scalar type) = 0;
 
   /// Looks through the ops that only rename memory.
@@ -35,6 +35,10 @@ public:
                  function_ref<Expr()> compute);
 
   Emitter e;
+
+protected:
+  /// Null unless `tensor` is an input that has strides.
+  virtual std::optional<Array> findStridedInput(Value tensor) = 0;
 };
 
 } // namespace mlir::resize

@@ -48,6 +48,9 @@ constexpr StringLiteral planAttrName = "resize.plan";
 /// Its `GPUPlanAttr`.
 constexpr StringLiteral gpuPlanAttrName = "resize.gpu_plan";
 
+/// An axis of up to so many elements is taken for the channels of a pixel.
+constexpr int64_t fewChannels = 4;
+
 /// The type of the elements that a resample filters.
 Scalar getElementType(ResampleOp op);
 

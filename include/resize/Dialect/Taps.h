@@ -48,6 +48,12 @@ inline bool risesOrFalls(DenseElementsAttr firsts) {
          llvm::is_sorted(firsts.getValues<int32_t>(), std::greater());
 }
 
+/// Whether the op is Pillow's to the bit, as dividing by alpha would magnify
+/// any difference. Its weights then have Pillow's bits, in float64.
+inline bool roundsAsPillow(ResizeOp op) {
+  return op.getPremultiply() && op.getLibrary() == Library::pillow;
+}
+
 /// The mode of the `resize.resample` that takes the tables of `mode`.
 constexpr Mode getResampleMode(Mode mode) {
   return mode == Mode::area      ? Mode::linear

@@ -33,7 +33,8 @@ public:
 
   /// Calls `task` with each number below `count`, on up to `threads` of the
   /// pool.
-  static void share(size_t count, int threads, function_ref<void(size_t)> task);
+  static void runInParallel(size_t count, int threads,
+                            function_ref<void(size_t)> task);
 
 private:
   /// Null in a model without threads.

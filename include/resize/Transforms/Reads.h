@@ -21,7 +21,7 @@ namespace mlir::resize {
 constexpr StringLiteral fusedAttrName = "resize.fused";
 /// Marks a generic that was a resample.
 constexpr StringLiteral resampleAttrName = "resize.resample";
-/// Marks a generic that is too dear to be computed again for each tap.
+/// Marks a generic that is better stored than computed where it is read.
 constexpr StringLiteral storedAttrName = "resize.stored";
 
 /// One index of a read.

@@ -104,7 +104,8 @@ void Blend::prefetchNewRows(RowOp &op, Expr firstRow, Expr end,
   Expr begin =
       source.locate(firstRow).offset + job.layout->getUsedRange(e).first;
   for (int64_t k = count; k < 2 * count; ++k)
-    (input + (begin + (end + k) * source.getPitch() + op.getIndex(0)))
+    (input +
+     (begin + (end + k) * source.getSpacing().getPitch() + op.getIndex(0)))
         .prefetch(/*toWrite=*/false);
 }
 
@@ -179,7 +180,8 @@ void Blend::emitWide(Expr key, Expr firstRow, const Buffer &target) const {
       [&] {
         Expr low = clamp(first, 0, y.input - 1);
         Expr count = clamp(first + 2 * parts - 1, 0, y.input - 1) + 1 - low;
-        return source.countRowsWithSlack(firstRow + low, count, lanes) == count;
+        return source.getSpacing().countRowsWithSlack(e, firstRow + low, count,
+                                                      lanes) == count;
       });
   e.specialize(select(fits, parts, 0), {2, 3, 4, 5}, emitUnrolled, emitLoop);
 }
@@ -224,7 +226,8 @@ RowRun Blend::emit(Keys keys, bool asElements, const RowRun &band) const {
   });
   if (isInPlace.is(false))
     return band;
-  RowRun own = {input + source.locate(first).offset, source.getPitch()};
+  RowRun own = {input + source.locate(first).offset,
+                source.getSpacing().getPitch()};
   return select(isInPlace, own, band);
 }
 
@@ -249,7 +252,8 @@ Expr Blend::maySkip(Keys keys) const {
   Expr count = lastPlane + last + 1 - getBase(keys);
   Expr slack = getRowSlack(arithmetic.getType());
   return choices.isSparse & isFew &
-         (source.countRowsWithSlack(getBase(keys), count, slack) == count);
+         (source.getSpacing().countRowsWithSlack(e, getBase(keys), count,
+                                                 slack) == count);
 }
 
 void Blend::emitSparse(Keys keys, function_ref<Buffer(Expr)> getOutput,

@@ -60,8 +60,8 @@ public:
   Expr countRowsWithSlack(Keys keys) const {
     Expr slack = getRowSlack(source.getPlainInput().getType());
     Expr needsNone = choices.horizontal->ask(&RowMethod::staysInRows);
-    return source.countRowsWithSlack(getBase(keys) + keys.first, keys.count,
-                                     select(needsNone, 0, slack));
+    return source.getSpacing().countRowsWithSlack(
+        e, getBase(keys) + keys.first, keys.count, select(needsNone, 0, slack));
   }
 
   /// Whether the rows can be resampled straight from the source.

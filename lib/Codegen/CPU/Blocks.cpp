@@ -32,7 +32,7 @@ Expr resize::isInBlocks(const Job &job, const Request &request) {
   Expr may = false;
   for (int64_t count : getChannelCounts(job))
     may = may | (layout.channels == count);
-  may = may & layout.copiesPlanes() & job.source.isUnbroken();
+  may = may & layout.copiesPlanes() & job.source.getSpacing().isUnbroken();
   for (const KernelAxis *axis : {&layout.x, &layout.y})
     may = may & (axis->input == 2 * axis->output);
   return layout.y.isHalved(job.m, layout.x.isHalved(job.m, may));
@@ -141,7 +141,8 @@ void BlockKernel::emitRuns(const Rows &row, Expr count, int64_t pixels,
 void BlockKernel::emitRows(Expr begin, Expr end, const Buffer &output,
                            int64_t channels) {
   Buffer input = job.source.getPlainInput();
-  Expr pitch = job.source.isFlat() ? 2 * length : job.source.getPitch();
+  Expr pitch =
+      job.source.isFlat() ? 2 * length : job.source.getSpacing().getPitch();
   int64_t pixels = lanes / channels;
   int64_t run = pixels * channels;
   Expr vectors = ceilDiv(length, run);

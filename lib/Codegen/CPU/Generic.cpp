@@ -59,7 +59,8 @@ static bool emitPixels(const Machine &m, linalg::GenericOp generic,
   Exprs shape(Tensor(m.e, generic.getResult(0)).getShape());
   Expr count = shape.back();
   unsigned x = shape.size() - 2;
-  if (!((count > 1) & (count <= 4) & (end.back() - begin.back() == count))
+  if (!((count > 1) & (count <= fewChannels) &
+        (end.back() - begin.back() == count))
            .is(true) ||
       !isSameShape(ArrayRef(target.getStrides(shape)).take_back(2), {count, 1}))
     return false;

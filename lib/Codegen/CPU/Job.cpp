@@ -37,8 +37,8 @@ void Job::layOut() {
   bool mayVary = source.isOneArray() && sink.isFlat() && !reordering;
   Expr rowAxis = chooseRowAxis(
       axes, mayVary, isPlain() && getNaturalTaps(resample.getMode()) <= 2);
-  if (!source.isFlat())
-    rowAxis = max(rowAxis, source.getDenseAxis());
+  if (source.isOneArray() && !source.isFlat())
+    rowAxis = max(rowAxis, source.getSpacing().getDenseAxis());
   // A reduction needs its axis whole, so rows can't start at it.
   if (sink.reducesOver(rowAxis))
     rowAxis = rowAxis - 1;

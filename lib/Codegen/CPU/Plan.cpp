@@ -39,7 +39,6 @@ public:
     matchPattern(Tensor(e, tensor).getValue(), m_Constant(&contents));
     return contents ? getConstant(contents, type) : allocate(0, type);
   }
-  Array locate(Value tensor) override;
   Buffer getConstant(ElementsAttr value, Scalar type) override {
     return {e, allocate(0, type).getMemRef(), type,
             isComplex(type) ? nullptr : cast<DenseElementsAttr>(value)};
@@ -49,6 +48,8 @@ public:
   Array getStrided(Value tensor, ArrayRef<int64_t> axes);
 
 private:
+  std::optional<Array> findStridedInput(Value tensor) override;
+
   OwningOpRef<scf::ExecuteRegionOp> holder;
 };
 
@@ -73,19 +74,14 @@ Array TrialStorage::getStrided(Value tensor, ArrayRef<int64_t> axes) {
           completeStrides(Tensor(e, tensor).getShape(), axes, getUnknown)};
 }
 
-Array TrialStorage::locate(Value tensor) {
-  auto input = dyn_cast<BlockArgument>(getStorage(tensor));
+std::optional<Array> TrialStorage::findStridedInput(Value tensor) {
+  auto input = dyn_cast<BlockArgument>(tensor);
   auto function = dyn_cast_if_present<func::FuncOp>(
       input ? input.getOwner()->getParentOp() : nullptr);
   auto axes = function ? function.getArgAttrOfType<DenseI64ArrayAttr>(
                              input.getArgNumber(), stridedAttrName)
                        : nullptr;
-  if (!axes)
-    return onHost(tensor);
-  Array array = getStrided(input, axes);
-  std::optional<Exprs> strides = reshapeStrides(
-      array.strides, Tensor(e, input).getShape(), Tensor(e, tensor).getShape());
-  return {array.first, strides.value_or(Exprs())};
+  return axes ? std::optional(getStrided(input, axes)) : std::nullopt;
 }
 
 /// Where the scheduler will have `tensor` computed.

@@ -11,9 +11,6 @@ using linalg::GenericOp;
 
 using Indices = ArrayRef<Expr>;
 
-/// So many channels are computed in one op.
-static constexpr int64_t fewChannels = 4;
-
 Sink::Sink(const Machine &m, GenericOp generic, const Array &target)
     : m(m), e(m.e), generic(generic), target(target),
       interior(createInterior(e, generic)),
@@ -80,7 +77,7 @@ int64_t Sink::chooseBundle(Expr rowAxis, ArrayRef<KernelAxis> axes) {
   int64_t last = shape.size() - 1;
   if ((reduced < rowAxis).is(true))
     bundle = reduced;
-  if (reduced < 0 && last >= 2 && rowAxis.is(last) &&
+  if (style != Flat && reduced < 0 && last >= 2 && rowAxis.is(last) &&
       axes[last - 2].copied.is(true) && interleaves(last, last - 2))
     bundle = last - 2;
   return bundle;

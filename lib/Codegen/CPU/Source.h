@@ -4,6 +4,7 @@
 #define RESIZE_LIB_CODEGEN_CPU_SOURCE_H
 
 #include "Layout.h"
+#include "RowSpacing.h"
 
 #include "resize/Codegen/RowProgram.h"
 
@@ -16,11 +17,11 @@ public:
 
   /// Whether the input is a function of one flat array, so that any run of
   /// elements can be read, across the ends of rows too.
-  bool isFlat() const { return isOneArray() && gaps.empty(); }
+  bool isFlat() const { return spacing && spacing->isDense(); }
   /// The same, but that there may be gaps between the array's rows.
-  bool isOneArray() const { return oneArray; }
-  /// The first axis from which on it has no gap.
-  int64_t getDenseAxis() const { return denseAxis; }
+  bool isOneArray() const { return spacing.has_value(); }
+  /// Only for one array.
+  const RowSpacing &getSpacing() const { return *spacing; }
 
   /// Rows are the axes from `rowAxis` on. Only one array can take one that
   /// isn't constant, which can't be before the dense axis.
@@ -39,32 +40,19 @@ public:
   Expr read(RowOp &op, const Row &row, Expr begin) const;
 
   /// Whether it is one array, and computed from bytes.
-  bool isBytes() const { return oneArray && program->readsBytes(); }
+  bool isBytes() const { return spacing && program->readsBytes(); }
 
   /// The input's memory, if it is one array and the prologue does nothing.
   Buffer getPlainInput() const { return plain; }
   /// The same, if the prologue only converts unsigned bytes.
   Buffer getCastBytes() const {
-    return oneArray ? program->getCastBytes() : Buffer();
+    return spacing ? program->getCastBytes() : Buffer();
   }
   Expr getRows() const { return product(shape) / length; }
-
-  // These are for one array.
-
-  /// From a row to the next of its plane.
-  Expr getPitch() const { return pitch; }
-  /// Whether that holds between planes too.
-  Expr isEven() const { return even; }
-  /// Whether, besides, all from its first row to its last may be read.
-  Expr isUnbroken() const { return even & readsGaps & (pitch > 0); }
-  /// How many rows in a run from `first` on, up to `most`, may each be read
-  /// with `slack` more elements. It may be negative.
-  Expr countRowsWithSlack(Expr first, Expr most, Expr slack) const;
 
 private:
   void findArray(ResampleOp op);
   void findGaps(ResampleOp op);
-  Expr countRowsInsidePages(Expr first, Expr most, Expr slack) const;
 
   const Machine &m;
   linalg::GenericOp generic;
@@ -73,17 +61,8 @@ private:
   Buffer plain;
   size_t outerRank = 0;
   Expr length;
-  bool oneArray = false, hasFlatRows = false;
-
-  /// The axes before the dense one, innermost first.
-  struct Gap {
-    Expr extent, stride;
-  };
-  SmallVector<Gap, 2> gaps;
-  int64_t denseAxis = 0, elementBytes = 1;
-  /// The rows that lie side by side, and those that lie `pitch` apart.
-  Expr denseRows, evenRows;
-  Expr pitch, even = true, readsGaps = true;
+  bool hasFlatRows = false;
+  std::optional<RowSpacing> spacing;
 };
 
 RowProgram createHostProgram(const Machine &m, linalg::GenericOp generic,

@@ -15,8 +15,9 @@ Stack::Stack(const Job &job, const Choices &choices, Expr mostRows)
   hasTables = !y.copied & (y.width == taps) &
               (!choices.arithmetic.isWide() | choices.blendsLast);
   rises = y.isMonotonic & (y.getFirst(e, 0) <= y.getFirst(e, y.output - 1));
-  Expr stacks = hasTables & rises & (job.bundle < 0) &
-                job.layout->copiesPlanes() & job.source.isEven();
+  Expr stacks =
+      hasTables & rises & (job.bundle < 0) & job.layout->copiesPlanes() &
+      (job.source.isOneArray() ? job.source.getSpacing().isEven() : true);
   Expr all = job.layout->getPlanes();
   planes =
       select(stacks,

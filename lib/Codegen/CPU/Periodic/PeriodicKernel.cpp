@@ -19,7 +19,7 @@ static constexpr int64_t mostGroupRows = 8;
 PeriodicKernel::PeriodicKernel(const Job &job, const Request &request)
     : job(job), e(job.m.e), y(job.layout->y),
       taps(getNaturalTaps(job.resample.getMode())),
-      inputPitch(job.source.getPitch()), length(job.layout->getOutputLength()),
+      length(job.layout->getOutputLength()),
       arithmetic(job.m, job.resample, *request.numbers),
       windowRows(job, arithmetic), pixelRows(job, arithmetic),
       alongX(job.m, job.layout->x, taps, mayApply(request)),
@@ -39,7 +39,8 @@ Expr PeriodicKernel::mayApply(const Request &request) const {
   Expr may = false;
   for (int64_t factor : getFactors())
     may = may | (y.output == factor * y.input);
-  return may & job.layout->copiesPlanes() & job.source.isUnbroken() &
+  return may & job.layout->copiesPlanes() &
+         job.source.getSpacing().isUnbroken() &
          (windowRows.applies() | pixelRows.applies());
 }
 
@@ -62,6 +63,7 @@ Expr PeriodicKernel::getOutputRow(Expr group) const {
 void PeriodicKernel::emitGroups(Expr begin, Expr end, int64_t factor,
                                 const Buffer &input, const Buffer &output,
                                 GroupMaker make) const {
+  Expr inputPitch = job.source.getSpacing().getPitch();
   // So many groups from `row` on, with the weights of those from `like` on.
   auto emitRun = [&](Expr plane, Expr group, Expr row, Expr like, Expr count) {
     SmallVector<Exprs, 4> weights;
@@ -122,6 +124,7 @@ void PeriodicKernel::emit(int threads) {
   // twice its own output rows.
   Expr slack = windowRows.getSlack();
   Expr overrun = windowRows.getOverrun();
+  Expr inputPitch = job.source.getSpacing().getPitch();
   Expr rowLength = job.layout->getInputLength();
   Expr tailGroups = max(ceilDiv(slack, rowLength), ceilDiv(overrun, length));
   Expr inputRoom = tailGroups * taps * inputPitch + slack;

@@ -47,7 +47,7 @@ private:
   Emitter &e;
   const KernelAxis &y;
   int64_t taps;
-  Expr inputPitch, length;
+  Expr length;
   Arithmetic arithmetic;
   /// The first of these that applies makes the groups.
   WindowRows windowRows;
