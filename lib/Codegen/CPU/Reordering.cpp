@@ -5,10 +5,13 @@
 using namespace mlir;
 using namespace mlir::resize;
 
-/// A band stays in the second cache. Each starts the ring again, so it has
-/// several rows even if they are long.
-static constexpr int64_t reorderedBytes = 96 << 10;
-static constexpr int64_t fewestReorderedRows = 8;
+/// A band stays in the first cache if a batch of rows does. Otherwise it stays
+/// in the second, and is longer, since each starts the ring again.
+static Expr chooseBand(Expr rowBytes) {
+  constexpr int64_t batch = 4;
+  Expr near = ((16 << 10) / rowBytes) & -batch;
+  return select(near > 0, near, max((96 << 10) / rowBytes, 2 * batch));
+}
 
 std::unique_ptr<Reordering> Reordering::get(const Machine &m,
                                             linalg::GenericOp epilogue,
@@ -39,8 +42,7 @@ void Reordering::setRows(Expr rowAxis, ArrayRef<KernelAxis> axes,
   Scalar type = sink.getTarget().getType();
   planeRows = layout.y.output;
   length = layout.getOutputLength();
-  band = max(reorderedBytes / sizeOf(type) / (length * members),
-             fewestReorderedRows);
+  band = chooseBand(length * members * sizeOf(type));
   band = min(band, members.is(1) ? layout.getPlanes() * planeRows : planeRows);
   int64_t lanes = m.getLanes(type);
   bandPitch = (band * length + 4 * lanes) & -lanes;
