@@ -46,8 +46,8 @@ if(RESIZE_FUZZ)
   return()
 endif()
 add_stage(Transforms
-  Alpha.cpp Expand.cpp Expander.cpp ExpandResize.cpp Fuse.cpp Merge.cpp Reads.cpp
-  Signedness.cpp)
+  Alpha.cpp Expand.cpp Expander.cpp ExpandResize.cpp Fuse.cpp Merge.cpp
+  Reads.cpp Signedness.cpp)
 add_stage(Conversion Movement.cpp Resample.cpp ResizeToLinalg.cpp)
 add_stage(Codegen
   Backend.cpp Buffer.cpp Lanes.cpp Outline.cpp RowOp.cpp RowProgram.cpp

@@ -25,6 +25,12 @@ std::optional<Expr> resize::getRowStride(ArrayRef<Expr> strides,
   return strides[rowDims.back()];
 }
 
+bool resize::isContiguousRow(ArrayRef<Expr> strides, ArrayRef<Expr> extents,
+                             ArrayRef<unsigned> rowDims) {
+  std::optional<Expr> stride = getRowStride(strides, extents, rowDims);
+  return stride && stride->is(1);
+}
+
 RowProgram::RowProgram(Emitter &e, linalg::GenericOp generic, ExtractOp fused,
                        Lookup lookup)
     : e(e), generic(generic), fused(fused) {

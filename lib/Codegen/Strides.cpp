@@ -40,15 +40,15 @@ Array resize::bindStridedMemRef(Emitter &e, Value memref, Scalar type,
   for (int64_t axis = shape.size(); axis-- > 0;) {
     Expr bytes = strides[axis] * sizeOf(type);
     if (llvm::is_contained(axes, axis)) {
+      Expr count = product(shape.take_front(axis + 1));
       // In float64, as the product may overflow.
-      Expr reach = abs(bytes.to(Scalar::F64)) *
-                   product(shape.take_front(axis + 1)).to(Scalar::F64);
+      Expr reach = abs(bytes.to(Scalar::F64)) * count.to(Scalar::F64);
       checker.require(reach < 0x1p60,
                       "the stride of axis {} is {} bytes, so the tensor would "
                       "span 2^60 or more",
                       {axis, bytes});
       checker.require(
-          isEmpty | (product(shape.take_front(axis + 1)) == 1) |
+          isEmpty | (count == 1) |
               ((shape[axis] == 1) & llvm::is_contained(axes, axis - 1)) |
               (abs(strides[axis]) >= span),
           "the stride of axis {} is {} bytes; it must be at least "

@@ -41,8 +41,8 @@ std::optional<ArrayView> ArrayView::get(ArrayRef<int64_t> shape,
     steps[last] = elementBytes;
   }
 
-  // Every axis up to the last that leaves a gap gets a stride, so that a crop
-  // of one picture and that of a batch have the same code.
+  // Every axis up to the last that leaves a gap gets a stride, so that the code
+  // is the same whichever of those leave one too.
   int64_t span = elementBytes;
   int64_t denseAxis = 0;
   for (int64_t axis = last; axis >= 0; --axis) {

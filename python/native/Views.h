@@ -9,8 +9,8 @@ namespace mlir::resize {
 
 /// An array, as the code for its layout takes it.
 struct ArrayView {
-  /// Null if elements overlap, as in a broadcast, or lie too far apart to be
-  /// worth reading in place. Strides are in bytes.
+  /// Null if elements overlap, as in a broadcast, or a stride isn't a whole
+  /// number of them. Strides are in bytes.
   static std::optional<ArrayView>
   get(ArrayRef<int64_t> shape, ArrayRef<int64_t> strides, int64_t elementBytes);
 

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from ._native import Error
 from ._values import DEFAULT, choice, flag, one, real
@@ -12,7 +12,7 @@ Like = Literal["pillow", "opencv", "pytorch"]
 
 CROP = "tf_crop_and_resize"
 _RULE = "coordinate_transformation_mode"
-_MODES = ("nearest", "linear", "cubic", "lanczos", "area")
+_MODES = get_args(Mode)
 _DEFAULT_MODES = {"pillow": "cubic", "opencv": "linear", "pytorch": "nearest"}
 _CHOICES = {
     _RULE: (

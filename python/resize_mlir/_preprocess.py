@@ -5,7 +5,7 @@ import math
 import numbers
 import warnings
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 Layout = Literal["chw", "hwc"]
 
-_LAYOUTS = ("chw", "hwc")
+_LAYOUTS = get_args(Layout)
 _DTYPES = ("float32", "float16", "uint8")
 _CACHED_MODELS = 64
 # Pictures go to the threads this many at a time, which bounds the copies of boxes.

@@ -40,15 +40,10 @@ def switch(name: str, value: Any) -> bool | None:
     return None if value is DEFAULT else one(name, value, flag)
 
 
-def text(value: Any) -> str:
-    return str.encode(value).decode()
-
-
 _KINDS: dict[Callable[[Any], Any], str] = {
     integer: "an integer of 64 bits",
     real: "a number",
     flag: "True or False",
-    text: "a string",
 }
 
 

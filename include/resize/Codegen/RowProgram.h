@@ -23,6 +23,10 @@ SmallVector<unsigned> getRowDims(ArrayRef<Expr> shape, size_t first);
 std::optional<Expr> getRowStride(ArrayRef<Expr> strides, ArrayRef<Expr> extents,
                                  ArrayRef<unsigned> rowDims);
 
+/// Whether that distance is known to be one element.
+bool isContiguousRow(ArrayRef<Expr> strides, ArrayRef<Expr> extents,
+                     ArrayRef<unsigned> rowDims);
+
 class RowProgram {
 public:
   using Lookup = function_ref<Array(Value)>;

@@ -101,9 +101,7 @@ void resize::emitGeneric(const Machine &m, linalg::GenericOp generic,
   while (first > 0 && begin[first].is(0) && end[first].isSame(shape[first]))
     --first;
   auto makesRows = [&](ArrayRef<unsigned> dims) {
-    return getRowStride(target.getStrides(shape), shape, dims)
-               .value_or(0)
-               .is(1) &&
+    return isContiguousRow(target.getStrides(shape), shape, dims) &&
            program.flatten(dims, nullptr);
   };
   while (first < shape.size() && !makesRows(getRowDims(shape, first)))

@@ -7,8 +7,8 @@ using namespace mlir::resize;
 
 /// Puts all else that the epilogue reads in memory, since its border needs that
 /// within a branch.
-static linalg::GenericOp withOperandsOnHost(const Machine &m,
-                                            linalg::GenericOp epilogue) {
+static linalg::GenericOp withOperandsInMemory(const Machine &m,
+                                              linalg::GenericOp epilogue) {
   for (tensor::ExtractOp read : getReads(epilogue))
     if (read != getFusedRead(epilogue))
       m.storage.locate(read.getTensor());
@@ -22,7 +22,7 @@ Job::Job(const Machine &m, Operation *op, const Array &target)
       reordering(source.getPlainInput() ? Reordering::get(m, epilogue, target)
                                         : nullptr),
       sink(reordering ? Sink::getStandIn(m, resample, target.first)
-                      : Sink(m, withOperandsOnHost(m, epilogue), target)) {}
+                      : Sink(m, withOperandsInMemory(m, epilogue), target)) {}
 
 void Job::writePlainly(const Tasks &tasks, Expr begin, Expr end,
                        Reordering::RowWriter write) const {

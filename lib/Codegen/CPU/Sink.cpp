@@ -53,10 +53,7 @@ std::optional<SmallVector<unsigned>> Sink::mapRowDims(size_t first,
 
 bool Sink::tryContiguous(size_t first, Storage *storage) {
   std::optional<SmallVector<unsigned>> dims = mapRowDims(first, shape.size());
-  return dims &&
-         getRowStride(target.getStrides(extents), extents, *dims)
-             .value_or(0)
-             .is(1) &&
+  return dims && isContiguousRow(target.getStrides(extents), extents, *dims) &&
          program.flatten(*dims, storage);
 }
 

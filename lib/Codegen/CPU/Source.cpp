@@ -46,7 +46,7 @@ void Source::findGaps(ResampleOp op) {
   auto [strides, type] = *shared;
   for (int64_t first : llvm::seq<int64_t>(1, shape.size())) {
     SmallVector<unsigned> dims = getRowDims(shape, first);
-    if (dims.empty() || !getRowStride(strides, shape, dims).value_or(0).is(1))
+    if (dims.empty() || !isContiguousRow(strides, shape, dims))
       continue;
     Expr dense = product(ArrayRef(shape).drop_front(first));
     if ((first <= op.getAxes().back() || !(dense < shortestRow).is(true)) &&
