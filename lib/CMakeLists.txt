@@ -36,12 +36,14 @@ add_stage(ONNX
   Graphs.cpp Infer.cpp InferContrib.cpp InferCorrections.cpp Protos.cpp
   Import/ExternalData.cpp Import/Import.cpp Import/ImportResize.cpp
   Import/Inline.cpp Import/Inputs.cpp Import/Load.cpp
-  Fold/Fold.cpp Fold/Folder.cpp Fold/FolderCauses.cpp Fold/FolderControlFlow.cpp
+  Fold/Fold.cpp Fold/FoldAnalysis.cpp
+  Fold/Folder.cpp Fold/FolderCauses.cpp Fold/FolderControlFlow.cpp
   Fold/FolderFacts.cpp Fold/FolderOpaque.cpp Fold/FolderResize.cpp
   Fold/OtherRuntimes.cpp Fold/Parameters.cpp Fold/Report.cpp Fold/Reporter.cpp
-  Export/Evaluate.cpp Export/Print.cpp Export/Rewriter.cpp
+  Export/Evaluate.cpp Export/Print.cpp Export/Replace.cpp Export/Rewriter.cpp
   Export/RewriterResize.cpp Export/Save.cpp)
 target_link_libraries(ResizeONNX PRIVATE ONNX::onnx protobuf::libprotobuf)
+add_stage(Partition Chain.cpp Host.cpp Outline.cpp Partition.cpp)
 if(RESIZE_FUZZ)
   return()
 endif()
@@ -81,8 +83,8 @@ add_stage(Codegen
   Lower/Flatten.cpp Lower/Halves.cpp Lower/Instructions.cpp
   Lower/LinkRuntime.cpp Lower/LowerHost.cpp Lower/Merge.cpp Lower/OpenMP.cpp
   Lower/Pointers.cpp Lower/Pool.cpp Lower/Runtime.cpp Lower/Threads.cpp)
-add_stage(Driver Compiler.cpp Emit.cpp Header.cpp JIT.cpp Layouts.cpp
-  Pipelines.cpp)
+add_stage(Driver Compiler.cpp CustomOps.cpp Emit.cpp Header.cpp JIT.cpp
+  Layouts.cpp Network.cpp Pipelines.cpp)
 
 # lld changes LLVM's options, so it stays out of the libraries that other
 # compilers use.
@@ -107,7 +109,8 @@ target_link_libraries(ResizeToLinalg
 add_library(ResizeMLIR ${RESIZE_LIBRARY_TYPE})
 target_link_libraries(ResizeMLIR
   PUBLIC ResizeToLinalg
-  PRIVATE ResizeONNX ResizeCodegen ResizeDriver ResizePool ResizeEmulator)
+  PRIVATE ResizeONNX ResizePartition ResizeCodegen ResizeDriver ResizePool
+    ResizeEmulator)
 foreach(library IN ITEMS ResizeToLinalg ResizeMLIR)
   target_link_options(${library} PRIVATE LINKER:--no-undefined)
 endforeach()

@@ -10,7 +10,7 @@ nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE STABLE_ABI
   NB_DOMAIN resize_mlir
   native/Arguments.cpp native/Compile.cpp native/Executable.cpp native/Jobs.cpp
   native/Kernels.cpp native/Module.cpp native/Views.cpp)
-target_link_libraries(_native PRIVATE ResizeCommands Python::NumPy)
+target_link_libraries(_native PRIVATE ResizeCommands ResizeLink Python::NumPy)
 target_compile_definitions(_native PRIVATE RESIZE_VERSION="${PROJECT_VERSION}")
 
 # In the build tree, the package is the extension and links to the sources.

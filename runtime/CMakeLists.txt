@@ -18,6 +18,10 @@ endfunction()
 foreach(name IN ITEMS host cuda emulated parallel pool limits tables)
   add_bitcode(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.c)
 endforeach()
+find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_c_api.h REQUIRED
+  PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+add_bitcode(onnxruntime ${CMAKE_CURRENT_SOURCE_DIR}/onnxruntime.c
+  -isystem ${ONNXRUNTIME_INCLUDE_DIR})
 # As one file, and small, since each library that has it compiles it again.
 list(TRANSFORM emulator REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE lines)
 string(JOIN "" lines ${lines})

@@ -1,7 +1,7 @@
 add_compile_definitions(RESIZE_VERSION="${PROJECT_VERSION}")
 
 add_library(ResizeCommands STATIC
-  OnnxToMLIR.cpp ResizeCompile.cpp ResizeOpt.cpp Tool.cpp)
+  NetworkFiles.cpp OnnxToMLIR.cpp ResizeCompile.cpp ResizeOpt.cpp Tool.cpp)
 target_link_libraries(ResizeCommands PUBLIC ResizeMLIR PRIVATE ResizeLink)
 if(RESIZE_STANDALONE)
   return()

@@ -1,6 +1,7 @@
 //===- ResizeCompile.cpp - Compiles or folds a model ----------------------===//
 
 #include "Commands.h"
+#include "NetworkFiles.h"
 #include "Tool.h"
 
 #include "lib/Link/Link.h"
@@ -10,7 +11,6 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -26,7 +26,7 @@ static StringRef reclaim(StringRef name) {
 }
 
 namespace {
-enum class Emit { Shared, Object, LLVM, PTX, MLIR, Linalg, ONNX };
+enum class Emit { Shared, Object, LLVM, PTX, MLIR, Linalg, ONNX, Network };
 enum class Report { None, Text, JSON };
 
 class CompileCommand {
@@ -44,6 +44,7 @@ private:
                                       ModuleOp module) const;
   LogicalResult compile(Session &session, const Model &model,
                         ModuleOp module) const;
+  LogicalResult split(Session &session, Model &model) const;
 
   cl::opt<std::string> output{"o", cl::value_desc("file"),
                               cl::desc("Where to write; - is standard output"),
@@ -61,12 +62,19 @@ private:
           clEnumValN(Emit::Linalg, "linalg",
                      "linalg in loops over rows, or over GPU threads"),
           clEnumValN(Emit::ONNX, "onnx",
-                     "the model, with constant Resize sizes")),
+                     "the model, with constant Resize sizes"),
+          clEnumValN(Emit::Network, "onnxruntime",
+                     "a network that calls our kernels, and their library")),
       cl::cat(getToolCategory())};
 
   cl::opt<std::string> node{"node", cl::value_desc("name"),
                             cl::desc("Compile only this Resize"),
                             cl::cat(getToolCategory())};
+
+  cl::opt<bool> takeAll{
+      "take-all",
+      cl::desc("For onnxruntime, take each Resize even where that won't pay"),
+      cl::cat(getToolCategory())};
 
   cl::opt<Report> report{
       "report", cl::ValueOptional,
@@ -131,6 +139,7 @@ static constexpr StringLiteral overview =
 
   resize-compile model.onnx -o libmodel.so --cpu=x86-64-v3
   resize-compile net.onnx -o folded.onnx --input-shape 'x=?x3x480x640' --report
+  resize-compile net.onnx -o fast.onnx --emit=onnxruntime --report
 )";
 
 Emit CompileCommand::getEmit() const {
@@ -153,11 +162,6 @@ std::string CompileCommand::getPrefix() const {
   if (prefix.empty())
     return "model";
   return llvm::isDigit(prefix[0]) ? "model_" + prefix : prefix;
-}
-
-static LogicalResult refuse(Session &session, const Twine &message) {
-  session.errors.push_back(message.str());
-  return failure();
 }
 
 /// Reports on `all` the Resizes, and holds the `kept` ones to --require-static.
@@ -190,8 +194,7 @@ emitLibrary(Session &session, Compiler &compiler, StringRef soname) {
   llvm::Expected<std::string> library = linkSharedLibrary(*object, soname);
   if (library)
     return std::move(*library);
-  session.errors.push_back("can't link the library: " +
-                           toString(library.takeError()));
+  (void)check(session, library.takeError());
   return std::nullopt;
 }
 
@@ -213,16 +216,6 @@ std::optional<std::string> CompileCommand::emitCode(Session &session,
     llvm::raw_string_ostream(text) << module << "\n";
     return text;
   }
-}
-
-/// The header's name is not the user's choice, so it replaces only its like.
-static bool mayReplaceWithHeader(StringRef path) {
-  if (!llvm::sys::fs::exists(path))
-    return true;
-  if (isStream(path))
-    return false;
-  auto file = llvm::MemoryBuffer::getFile(path);
-  return file && isGeneratedHeader((*file)->getBuffer());
 }
 
 /// The planning passes check the values.
@@ -284,10 +277,9 @@ LogicalResult CompileCommand::compile(Session &session, const Model &model,
   bool hasHeader = getEmit() <= Emit::Object && !isStream(output);
   if (hasHeader && header == output.getValue())
     return refuse(session, "the output can't end in .h; that is its header");
-  if (hasHeader && !mayReplaceWithHeader(header))
-    return refuse(session, "the header would replace " + quote(header) +
-                               ", which resize-compile didn't write; move that "
-                               "file, or choose another name for the output");
+  if (hasHeader &&
+      failed(checkReplaceable(session, "header", header, isGeneratedHeader)))
+    return failure();
 
   Compiler compiler(module, options);
   if (failed(compiler.lowerTo(getEmit() == Emit::Linalg ? Stage::Tiled
@@ -307,6 +299,29 @@ LogicalResult CompileCommand::compile(Session &session, const Model &model,
   return check(session, files.commit());
 }
 
+LogicalResult CompileCommand::split(Session &session, Model &model) const {
+  const cl::Option *others[] = {&node, &name, std::addressof(rowStrides),
+                                &gpuArch};
+  for (const cl::Option *option : others)
+    if (option->getNumOccurrences() > 0)
+      return refuse(session, "--emit=onnxruntime takes no --" + option->ArgStr);
+  if (target != Target::CPU)
+    return refuse(session, "--emit=onnxruntime is for --target=cpu");
+  // The session has the say, so there is no limit unless one is given.
+  PipelineOptions options = {
+      target, {cpu, vectorBits}, {}, threads.getNumOccurrences() ? threads : 0};
+  if (failed(parsePlan(session, options)))
+    return failure();
+  std::optional<Network> network = Network::split(model, takeAll);
+  if (!network ||
+      failed(review(session, network->getSummaries(), network->getSummaries())))
+    return failure();
+  std::string modelPath = output;
+  return modelPath.empty()
+             ? success()
+             : writeNetwork(session, model, *network, options, modelPath);
+}
+
 LogicalResult CompileCommand::run(Session &session, Model &model) const {
   if (output.empty() && report == Report::None && !requireStatic)
     return refuse(session, "there is nothing to do; give -o FILE or --report");
@@ -318,6 +333,10 @@ LogicalResult CompileCommand::run(Session &session, Model &model) const {
   if (!rowStrides.empty() && (writesONNX || output.empty()))
     return refuse(session,
                   "--row-stride is for compiled code, and none is written");
+  if (getEmit() == Emit::Network)
+    return split(session, model);
+  if (takeAll)
+    return refuse(session, "--take-all is for --emit=onnxruntime");
   if (writesONNX || (output.empty() && node.empty())) {
     std::optional<std::vector<ResizeSummary>> summaries =
         writesONNX ? model.foldInPlace() : model.report();

@@ -4,7 +4,9 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
@@ -110,8 +112,25 @@ int resize::runTool(int argc, char **argv, StringRef overview,
 }
 
 LogicalResult resize::check(Session &session, llvm::Error error) {
-  if (!error)
-    return success();
-  session.errors.push_back(toString(std::move(error)));
+  return error ? refuse(session, toString(std::move(error))) : success();
+}
+
+LogicalResult resize::refuse(Session &session, const Twine &message) {
+  session.errors.push_back(message.str());
   return failure();
+}
+
+LogicalResult resize::checkReplaceable(Session &session, StringRef what,
+                                       StringRef path,
+                                       function_ref<bool(StringRef)> isOurs) {
+  if (!llvm::sys::fs::exists(path))
+    return success();
+  if (!isStream(path))
+    if (auto file = llvm::MemoryBuffer::getFile(path);
+        file && isOurs((*file)->getBuffer()))
+      return success();
+  return refuse(session,
+                "the " + what + " would replace " + quote(path) +
+                    ", which resize-compile didn't write as one; move "
+                    "that file, or choose another name for the output");
 }

@@ -19,6 +19,12 @@ int runTool(int argc, char **argv, StringRef overview,
 
 /// Makes `error`, if it is one, an error of the session.
 LogicalResult check(Session &session, llvm::Error error);
+LogicalResult refuse(Session &session, const Twine &message);
+
+/// For a file whose name isn't the user's choice, and that so may replace only
+/// one that `isOurs`.
+LogicalResult checkReplaceable(Session &session, StringRef what, StringRef path,
+                               function_ref<bool(StringRef)> isOurs);
 
 } // namespace mlir::resize
 

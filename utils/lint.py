@@ -48,8 +48,10 @@ def tidy_commands(build: Path) -> list[list[str]]:
             main = build / "lint" / f"{key.name}.cpp"
             main.write_text("".join(f'#include "{s}"\n' for s in sorted(sources)))
         commands.append([*tidy, str(main), "--", *flags])
+    cache = (build / "CMakeCache.txt").read_text()
+    (headers,) = re.findall(r"^ONNXRUNTIME_INCLUDE_DIR:PATH=(.*)$", cache, re.MULTILINE)
     for source in list_sources("runtime/*.c"):
-        commands.append([*tidy, str(source), "--", "-std=c11"])
+        commands.append([*tidy, str(source), "--", "-std=c11", "-isystem", headers])
     return commands
 
 

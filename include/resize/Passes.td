@@ -44,6 +44,42 @@ def FoldShapesPass : Pass<"resize-fold-shapes", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::resize::ResizeDialect"];
 }
 
+def PartitionPass : Pass<"resize-partition", "::mlir::ModuleOp"> {
+  let summary = "Makes a function of each region worth taking from ONNX Runtime";
+  let description = [{
+    A region is a Resize, the nodes before and after it that run quicker in its
+    kernel, and copies of their shape code and small constants. Only its last
+    result is used outside, so it makes no cycle. A Resize that is left gets a
+    remark that says why; `docs/onnxruntime.md` has the rules.
+
+    The pass takes IR as it was imported, and folds a copy to learn the shapes.
+    So each argument of a region is a tensor of the model, and equal extents
+    among them share a name in `onnx.dims`.
+
+    ```mlir
+    %c = resize.onnx "Conv"(%x, %w) ...
+    %r = resize.resize linear %c sizes(%sizes : tensor<4xi64>) ...
+    %y = resize.onnx "ArgMax"(%r) ...
+    ```
+
+    becomes
+
+    ```mlir
+    %c = resize.onnx "Conv"(%x, %w) ...
+    %y = func.call @region0(%c) ...
+    ```
+  }];
+  let options = [
+    Option<"takeAll", "take-all", "bool", "false",
+           "Take each Resize that can be compiled, even where that won't pay">,
+    Option<"opset", "opset", "int", "0",
+           "The model's opset, if not the latest">
+  ];
+  let dependentDialects = [
+    "::mlir::resize::ResizeDialect", "::mlir::func::FuncDialect"
+  ];
+}
+
 def ExpandPass : Pass<"resize-expand", "::mlir::ModuleOp"> {
   let summary = "Rewrites the graph as resize.resample and linalg";
   let description = [{

@@ -50,6 +50,7 @@ static void packArguments(llvm::Function *inner) {
       llvm::FunctionType::get(b.getInt32Ty(), b.getPtrTy(), false),
       llvm::Function::ExternalLinkage, "", module);
   outer->takeName(inner);
+  outer->setVisibility(llvm::Function::HiddenVisibility);
   inner->setLinkage(llvm::Function::InternalLinkage);
   b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", outer));
   SmallVector<llvm::Value *> arguments;

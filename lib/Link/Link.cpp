@@ -14,6 +14,8 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
+#include <mutex>
+
 LLD_HAS_DRIVER(elf)
 
 using namespace mlir;
@@ -31,7 +33,8 @@ static constexpr unsigned char aarch64Start[] = {
 namespace {
 /// Runs lld, which takes only files, in a folder of its own.
 struct Linker {
-  llvm::Expected<std::string> linkModel(StringRef object, StringRef soname);
+  llvm::Expected<std::string> linkModel(ArrayRef<std::string> objects,
+                                        StringRef soname);
 
   std::string folder;
   llvm::Triple::ArchType architecture;
@@ -48,10 +51,17 @@ private:
 } // namespace
 
 llvm::Error Linker::write(const Twine &name, StringRef contents) const {
-  return writeFile(locate(name), [&](raw_ostream &os) {
+  // Not `writeFile`, whose signal handlers have no place in a Python process.
+  std::error_code error;
+  llvm::raw_fd_ostream os(locate(name), error);
+  if (!error) {
     os << contents;
-    return llvm::Error::success();
-  });
+    os.close();
+    error = os.error();
+    os.clear_error();
+  }
+  return error ? llvm::createFileError(locate(name), error)
+               : llvm::Error::success();
 }
 
 llvm::Error Linker::link(StringRef name, StringRef soname,
@@ -84,16 +94,20 @@ llvm::Error Linker::link(StringRef name, StringRef soname,
   return llvm::Error::success();
 }
 
-llvm::Expected<std::string> Linker::linkModel(StringRef object,
+llvm::Expected<std::string> Linker::linkModel(ArrayRef<std::string> objects,
                                               StringRef soname) {
   ArrayRef<unsigned char> start = x86Start;
   if (!isX86())
     start = aarch64Start;
-  if (llvm::Error error = write("model.o", object))
-    return error;
-  if (llvm::Error error = write("start.o", llvm::toStringRef(start)))
-    return error;
-  SmallVector<std::string> inputs = {locate("model.o"), locate("start.o")};
+  auto all = llvm::to_vector_of<StringRef>(objects);
+  all.push_back(llvm::toStringRef(start));
+  SmallVector<std::string> inputs;
+  for (auto [i, object] : llvm::enumerate(all)) {
+    std::string name = std::to_string(i) + ".o";
+    if (llvm::Error error = write(name, object))
+      return error;
+    inputs.push_back(locate(name));
+  }
   for (const auto &[name, script] : getGlibcStubs(architecture)) {
     if (llvm::Error error = write(name + ".ld", script))
       return error;
@@ -109,9 +123,10 @@ llvm::Expected<std::string> Linker::linkModel(StringRef object,
   return (*library)->getBuffer().str();
 }
 
-llvm::Expected<std::string> resize::linkSharedLibrary(StringRef object,
-                                                      StringRef soname) {
-  auto parsed = llvm::object::ObjectFile::createObjectFile({object, "model"});
+static llvm::Expected<std::string> linkInFolder(ArrayRef<std::string> objects,
+                                                StringRef soname) {
+  auto parsed =
+      llvm::object::ObjectFile::createObjectFile({objects.front(), "model"});
   if (!parsed)
     return parsed.takeError();
   SmallString<128> folder;
@@ -122,6 +137,18 @@ llvm::Expected<std::string> resize::linkSharedLibrary(StringRef object,
   auto remove =
       llvm::make_scope_exit([&] { (void)fs::remove_directories(folder); });
   // A relative TMPDIR could look like an option.
-  return Linker{getRealPath(folder), (*parsed)->getArch()}.linkModel(object,
+  return Linker{getRealPath(folder), (*parsed)->getArch()}.linkModel(objects,
                                                                      soname);
+}
+
+llvm::Expected<std::string>
+resize::linkSharedLibrary(ArrayRef<std::string> objects, StringRef soname) {
+  // lld has one state for the process.
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  llvm::Expected<std::string> library = linkInFolder(objects, soname);
+  if (library)
+    return library;
+  return llvm::createStringError("can't link the library: " +
+                                 toString(library.takeError()));
 }

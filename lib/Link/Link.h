@@ -8,12 +8,12 @@
 
 namespace mlir::resize {
 
-/// Links an object that the compiler made, in this process and without a
+/// Links objects that the compiler made, in this process and without a
 /// sysroot. An empty `soname` is none. The library loads on glibc 2.28 and
 /// later.
 ///
 /// lld resets every `llvm::cl` option, so read those first.
-llvm::Expected<std::string> linkSharedLibrary(StringRef object,
+llvm::Expected<std::string> linkSharedLibrary(ArrayRef<std::string> objects,
                                               StringRef soname);
 
 } // namespace mlir::resize

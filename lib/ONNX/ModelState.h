@@ -23,6 +23,7 @@ struct ModelState {
   /// Empty unless it was read from a file.
   std::string path;
   llvm::StringSet<> dataFiles;
+  uint64_t hash = 0;
   StoredInputs storedInputs;
   bool fractionalCorners = false;
 };

@@ -36,9 +36,7 @@ static int exportElementType(Type type) {
                ? dataType
                : TensorProto::UNDEFINED;
   if (std::optional<Scalar> scalar = getScalar(type))
-    for (int number = 0; number <= TensorProto::BFLOAT16; ++number)
-      if (getScalarForDataType(number) == scalar)
-        return number;
+    return getDataType(*scalar);
   return dataType;
 }
 

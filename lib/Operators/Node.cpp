@@ -88,13 +88,18 @@ NodeDefinition resize::define(Emitter &e, Checker &checker, NodeOp op,
   return std::move(node.result);
 }
 
+static constexpr std::optional<Scalar> dataTypes[] = {
+    {},   F32, U8,  I8,  U16, I16, I32,  I64, {},
+    Bool, F16, F64, U32, U64, C64, C128, BF16};
+
 std::optional<Scalar> resize::getScalarForDataType(int64_t dataType) {
-  static constexpr std::optional<Scalar> scalars[] = {
-      {},   F32, U8,  I8,  U16, I16, I32,  I64, {},
-      Bool, F16, F64, U32, U64, C64, C128, BF16};
-  if (dataType < 0 || dataType >= int64_t(std::size(scalars)))
+  if (dataType < 0 || dataType >= int64_t(std::size(dataTypes)))
     return std::nullopt;
-  return scalars[dataType];
+  return dataTypes[dataType];
+}
+
+int64_t resize::getDataType(Scalar type) {
+  return type == Index ? 0 : llvm::find(dataTypes, type) - dataTypes;
 }
 
 std::optional<Exprs> Node::getList(StringRef name, size_t operand) {

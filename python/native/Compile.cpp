@@ -3,6 +3,9 @@
 #include "Compile.h"
 #include "Attempt.h"
 
+#include "lib/Link/Link.h"
+#include "resize/Driver/Network.h"
+
 using namespace mlir;
 using namespace mlir::resize;
 
@@ -44,29 +47,77 @@ Source::foldToMLIR(const std::string &node) {
   return {std::move(ir), std::move(constants)};
 }
 
+static std::optional<std::string> serialize(Model &model) {
+  std::optional<std::string> bytes;
+  auto allocate = [&](size_t size) { return bytes.emplace(size, 0).data(); };
+  if (failed(model.serialize(allocate)))
+    bytes.reset();
+  return bytes;
+}
+
+static nb::bytes toBytes(StringRef text) {
+  return nb::bytes(text.data(), text.size());
+}
+
 nb::bytes Source::fold() {
   std::shared_ptr<Work> work = read(*this);
   // A large model must not be in memory more often than it has to be.
   data = nb::bytes("");
-  std::string folded = attempt(std::move(work), [](Work &work) {
-    std::optional<std::string> bytes;
-    auto allocate = [&](size_t size) { return bytes.emplace(size, 0).data(); };
-    if (!work.model->foldInPlace() || failed(work.model->serialize(allocate)))
-      bytes.reset();
-    return bytes;
-  });
-  return nb::bytes(folded.data(), folded.size());
+  return toBytes(attempt(std::move(work), [](Work &work) {
+    return work.model->foldInPlace() ? serialize(*work.model) : std::nullopt;
+  }));
+}
+
+static std::optional<std::string> toJSON(ArrayRef<ResizeSummary> summaries) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  printReportAsJSON(summaries, os);
+  return text;
 }
 
 std::string Source::report() {
   return attempt(read(*this), [](Work &work) {
-    std::optional<std::string> text;
-    if (auto summaries = work.model->report()) {
-      llvm::raw_string_ostream os(text.emplace());
-      printReportAsJSON(*summaries, os);
-    }
-    return text;
+    auto summaries = work.model->report();
+    return summaries ? toJSON(*summaries) : std::nullopt;
   });
+}
+
+std::string Source::reportNetwork(bool takeAll) {
+  return attempt(read(*this), [takeAll](Work &work) {
+    std::optional<Network> network = Network::split(*work.model, takeAll);
+    return network ? toJSON(network->getSummaries()) : std::nullopt;
+  });
+}
+
+static void requireNative(StringRef cpu) {
+  if (cpu == "aarch64")
+    throw PythonError("code for aarch64 can't run here; use resize-compile");
+}
+
+std::pair<nb::bytes, nb::bytes>
+Source::splitNetwork(bool takeAll, std::string cpu, int threads) {
+  requireNative(cpu);
+  std::shared_ptr<Work> work = read(*this);
+  data = nb::bytes("");
+  using Pair = std::pair<std::string, std::string>;
+  auto step = [=](Work &work) -> std::optional<Pair> {
+    std::optional<Network> network = Network::split(*work.model, takeAll);
+    if (!network)
+      return std::nullopt;
+    auto objects =
+        network->compile({Target::CPU, {cpu}, {}, threads}, work.stop);
+    if (!objects)
+      return std::nullopt;
+    llvm::Expected<std::string> library = linkSharedLibrary(*objects, "");
+    if (!library)
+      throw PythonError(toString(library.takeError()));
+    std::optional<std::string> model = serialize(*work.model);
+    if (!model)
+      return std::nullopt;
+    return Pair(std::move(*model), std::move(*library));
+  };
+  auto [model, library] = attempt(std::move(work), step);
+  return {toBytes(model), toBytes(library)};
 }
 
 std::unique_ptr<Executable>
@@ -77,8 +128,7 @@ resize::compileIR(std::string ir, std::vector<std::string> constants,
   options.linksPool = false;
   if (threads == 0)
     options.threads = LoadedModel::countThreads();
-  if (cpu == "aarch64")
-    throw PythonError("code for aarch64 can't run here; use resize-compile");
+  requireNative(cpu);
   Kernels kernels(std::move(ir), std::move(options));
   Signature signature = isLazy && target == Target::CPU
                             ? kernels.readSignature()

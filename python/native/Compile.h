@@ -16,6 +16,11 @@ struct Source {
   /// The folded model. This uses up `data`.
   nb::bytes fold();
   std::string report();
+  /// The same, with what would be taken from ONNX Runtime.
+  std::string reportNetwork(bool takeAll);
+  /// The model that calls our kernels, and their library. This uses up `data`.
+  std::pair<nb::bytes, nb::bytes> splitNetwork(bool takeAll, std::string cpu,
+                                               int threads);
 
   nb::bytes data;
   bool isPath;

@@ -90,7 +90,9 @@ NB_MODULE(_native, m) {
       .def("to_mlir", &Source::toMLIR)
       .def("fold_to_mlir", &Source::foldToMLIR)
       .def("fold", &Source::fold)
-      .def("report", &Source::report);
+      .def("report", &Source::report)
+      .def("report_network", &Source::reportNetwork)
+      .def("split_network", &Source::splitNetwork);
 
   using Shape = std::vector<int64_t>;
   nb::class_<Argument>(m, "Argument")

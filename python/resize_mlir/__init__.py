@@ -1,8 +1,9 @@
 """An MLIR compiler for ONNX Resize.
 
 `compile` turns a model into native code, and `fold` gives a model's Resize nodes
-constant sizes for another back end. `resize` needs no model, only an array, and
-`Preprocess` makes a network's input of pictures.
+constant sizes for another back end. `session` runs a whole network in ONNX Runtime,
+with our kernels inside. `resize` needs no model, only an array, and `Preprocess` makes
+a network's input of pictures.
 """
 
 import importlib
@@ -14,6 +15,7 @@ from ._models import fold, report, to_mlir
 from ._native import Error
 from ._preprocess import Preprocess
 from ._resize import resize
+from ._session import session
 
 __version__: str = _native.version
 __all__ = [
@@ -26,6 +28,7 @@ __all__ = [
     "fold",
     "report",
     "resize",
+    "session",
     "to_mlir",
 ]
 

@@ -18,7 +18,7 @@ _TARGETS = {
     "cuda": _native.Target.CUDA,
     "cuda-emulated": _native.Target.EMULATED_CUDA,
 }
-_MOST_THREADS = 1024
+MOST_THREADS = 1024
 
 
 @dataclass(frozen=True)
@@ -124,12 +124,22 @@ def check_threads(threads: object) -> int | None:
     if threads is None:
         return None
     if not (
-        isinstance(threads, numbers.Integral) and 1 <= int(threads) <= _MOST_THREADS
+        isinstance(threads, numbers.Integral) and 1 <= int(threads) <= MOST_THREADS
     ):
         raise Error(
-            f"threads is {threads!r}; it must be None, or from 1 to {_MOST_THREADS}"
+            f"threads is {threads!r}; it must be None, or from 1 to {MOST_THREADS}"
         )
     return int(threads)
+
+
+def check_cpu(cpu: str | Sequence[str]) -> str:
+    if isinstance(cpu, list | tuple) and all(isinstance(x, str) for x in cpu):
+        cpu = ",".join(cpu) or cpu
+    if not isinstance(cpu, str):
+        raise Error(
+            f"cpu is {cpu!r}; it must be a name such as 'x86-64-v3', or a list of them"
+        )
+    return cpu
 
 
 def compile(
@@ -156,13 +166,7 @@ def compile(
         node: the name of one Resize, to compile it without the rest of the model.
         input_values: values to pin, by input name; such an input is no longer fed.
     """
-    target, threads = check_target(target), check_threads(threads)
-    if isinstance(cpu, list | tuple) and all(isinstance(x, str) for x in cpu):
-        cpu = ",".join(cpu) or cpu
-    if not isinstance(cpu, str):
-        raise Error(
-            f"cpu is {cpu!r}; it must be a name such as 'x86-64-v3', or a list of them"
-        )
+    target, threads, cpu = check_target(target), check_threads(threads), check_cpu(cpu)
     if node is not None and not (isinstance(node, str) and node.isprintable() and node):
         raise Error(f"node is {node!r}; it must be None or a node's name")
     source = read_model(model, input_shapes, align_corners, input_values)

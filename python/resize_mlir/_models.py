@@ -129,7 +129,16 @@ def report(
     input_shapes: InputShapes | None = None,
     align_corners: AlignCorners = "integer",
     input_values: InputValues | None = None,
+    *,
+    onnxruntime: bool = False,
+    take_all: bool = False,
 ) -> list[dict[str, Any]]:
-    """Describes each Resize after folding, as `resize-compile --report=json` does."""
-    text = read_model(model, input_shapes, align_corners, input_values).report()
+    """Describes each Resize after folding, as `resize-compile --report=json` does.
+
+    With `onnxruntime`, it also says whether `session` would take each, and why.
+    """
+    if take_all and not onnxruntime:
+        raise Error("take_all is for a report with onnxruntime=True")
+    source = read_model(model, input_shapes, align_corners, input_values)
+    text = source.report_network(bool(take_all)) if onnxruntime else source.report()
     return list(json.loads(text))

@@ -10,6 +10,7 @@
 #include <memory>
 
 namespace llvm {
+class LLVMContext;
 class Module;
 class TargetMachine;
 } // namespace llvm
@@ -33,6 +34,9 @@ void optimize(llvm::Module &module, llvm::TargetMachine &machine,
               StringRef pipeline, ArrayRef<StringRef> skipped = {});
 std::string emitFile(llvm::Module &module, llvm::TargetMachine &machine,
                      llvm::CodeGenFileType type);
+
+/// runtime/onnxruntime.c and what it calls, for any processor.
+std::unique_ptr<llvm::Module> loadCustomOpRuntime(llvm::LLVMContext &context);
 
 /// Converts the arith, math, vector and control flow under `root` to the LLVM
 /// dialect. `extend` adds what the host or the GPU needs besides.

@@ -29,6 +29,8 @@ namespace mlir::resize {
 
 /// The ONNX name of a function's argument or result.
 constexpr StringLiteral nameAttrName = "onnx.name";
+/// The ONNX names of an op's results, where the import was asked for them.
+constexpr StringLiteral resultsAttrName = "onnx.results";
 /// The ONNX names of an argument's dimensions, "" for one that has none.
 /// Dimensions of the same name are equal.
 constexpr StringLiteral dimsAttrName = "onnx.dims";

@@ -48,7 +48,8 @@ struct Signature {
 /// That of the function `main` of an imported module, as the CPU takes it.
 Signature readSignature(ModuleOp module);
 
-/// How the functions take their arguments, which are pointers or strides.
+/// How the functions take their arguments, which are pointers or strides. No
+/// shared library exports those that take an array.
 enum class Convention { Plain, PackedInArray };
 
 /// Takes the function `main` of an imported module through each stage.

@@ -18,6 +18,7 @@
 
 namespace mlir::resize {
 
+class OutputFiles;
 struct ModelState;
 
 struct ModelOptions {
@@ -42,6 +43,11 @@ public:
   /// The graph as a function `main`.
   OwningOpRef<ModuleOp> import() const;
 
+  /// The same for a caller that will `replace` nodes. Each op of the graph
+  /// itself has the names of its results, and an initializer that can be fed is
+  /// an input.
+  OwningOpRef<ModuleOp> importToEdit() const;
+
   struct Folded {
     OwningOpRef<ModuleOp> module;
     /// Of each Resize in the model, and of those in the module.
@@ -57,9 +63,22 @@ public:
   /// Folds, and applies what that found to the model itself.
   std::optional<std::vector<ResizeSummary>> foldInPlace();
 
+  /// A node of another domain, which computes a tensor of the graph from some
+  /// that it depends on.
+  struct Replacement {
+    std::string name, type;
+    std::vector<std::string> inputs;
+    std::string output;
+  };
+  /// Gives each the place of its output's node, and removes what only those
+  /// nodes needed.
+  void replace(StringRef domain, ArrayRef<Replacement> replacements);
+
   /// Writes the model, as text to an .onnxtxt file. Data that was external goes
   /// to `path` + ".data". On failure all existing files are left as they were.
   LogicalResult save(StringRef path);
+  /// The same, together with the other `files`.
+  LogicalResult save(StringRef path, OutputFiles &files);
   /// Writes the model, with all its data, to the memory that `allocate` gives.
   LogicalResult serialize(function_ref<char *(size_t)> allocate);
 
@@ -67,6 +86,14 @@ public:
   std::vector<std::string> getConstantInputs() const;
   /// The files that the model and its external data were read from.
   std::vector<std::string> getFiles() const;
+  /// The version of the standard operators, and whether we know that one.
+  int64_t getOpset() const;
+  bool hasKnownOpset() const;
+  /// The domains of the operators that it may use.
+  std::vector<std::string> getDomains() const;
+  /// A hash of the bytes that it was read from.
+  uint64_t getHash() const;
+  MLIRContext *getContext() const { return context; }
 
 private:
   Model(MLIRContext *context, std::shared_ptr<ModelState> state)

@@ -24,6 +24,14 @@ struct Cause {
   std::string remedy;
 };
 
+/// Whether a Resize was taken from ONNX Runtime.
+struct Placement {
+  /// The name and the operator of each node that went with it, itself included,
+  /// in order. Empty if it was left.
+  std::vector<std::pair<std::string, std::string>> nodes;
+  std::string reason;
+};
+
 struct ResizeSummary {
   std::string node;
   std::string mode;
@@ -40,6 +48,8 @@ struct ResizeSummary {
   std::optional<Cause> obstacle = {};
   /// What ONNX Runtime makes of the original node, where that is another shape.
   std::optional<Dimensions> runtimeOutput = {};
+  /// Only for a network that was partitioned.
+  std::optional<Placement> placement = {};
 };
 
 /// Names the first Resize whose size is still computed, and says why. Nothing

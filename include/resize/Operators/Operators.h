@@ -61,6 +61,8 @@ NodeDefinition define(Emitter &e, Checker &checker, NodeOp op,
 
 /// The scalar for one of ONNX's `TensorProto::DataType` numbers, if any.
 std::optional<Scalar> getScalarForDataType(int64_t dataType);
+/// The reverse; 0 for `Index`.
+int64_t getDataType(Scalar type);
 
 } // namespace mlir::resize
 

@@ -38,12 +38,30 @@ static constexpr unsigned char limitsBitcode[] = {
 static constexpr unsigned char tablesBitcode[] = {
 #embed "runtime/tables.bc"
 };
+static constexpr unsigned char onnxruntimeBitcode[] = {
+#embed "runtime/onnxruntime.bc"
+};
+
+static std::unique_ptr<llvm::Module> parse(llvm::LLVMContext &context,
+                                           ArrayRef<unsigned char> bitcode) {
+  std::unique_ptr<llvm::Module> part = llvm::cantFail(
+      llvm::parseBitcodeFile({llvm::toStringRef(bitcode), "runtime"}, context));
+  for (llvm::Function &function : *part)
+    for (StringRef name : {"target-cpu", "target-features", "tune-cpu"})
+      function.removeFnAttr(name);
+  return part;
+}
 
 static void linkNeeded(llvm::Module &library, ArrayRef<unsigned char> bitcode) {
-  std::unique_ptr<llvm::Module> part = llvm::cantFail(llvm::parseBitcodeFile(
-      {llvm::toStringRef(bitcode), "runtime"}, library.getContext()));
-  llvm::Linker::linkModules(library, std::move(part),
+  llvm::Linker::linkModules(library, parse(library.getContext(), bitcode),
                             llvm::Linker::LinkOnlyNeeded);
+}
+
+std::unique_ptr<llvm::Module>
+resize::loadCustomOpRuntime(llvm::LLVMContext &context) {
+  std::unique_ptr<llvm::Module> library = parse(context, onnxruntimeBitcode);
+  linkNeeded(*library, limitsBitcode);
+  return library;
 }
 
 /// What defines `names`, for any processor, and under names that no other code
@@ -77,9 +95,6 @@ static std::unique_ptr<llvm::Module> buildLibrary(llvm::LLVMContext &context,
       cast<llvm::Instruction>(call)->eraseFromParent();
     pause->eraseFromParent();
   }
-  for (llvm::Function &function : *library)
-    for (StringRef name : {"target-cpu", "target-features", "tune-cpu"})
-      function.removeFnAttr(name);
   for (llvm::GlobalValue &value : library->global_values()) {
     if (value.hasLocalLinkage())
       value.setName("runtime." + value.getName());

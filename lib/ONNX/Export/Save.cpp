@@ -150,6 +150,14 @@ static std::string getDataPath(StringRef path, ArrayRef<TensorProto *> tensors,
 }
 
 LogicalResult Model::save(StringRef path) {
+  // A model that takes the input's place may take that of its data too.
+  bool isInPlace =
+      !state->path.empty() && getRealPath(path) == getRealPath(state->path);
+  OutputFiles files(isInPlace ? std::vector<std::string>() : getFiles());
+  return save(path, files);
+}
+
+LogicalResult Model::save(StringRef path, OutputFiles &files) {
   onnx::ModelProto &proto = state->proto;
   Location loc = UnknownLoc::get(context);
   auto check = [](llvm::Error error) {
@@ -157,10 +165,6 @@ LogicalResult Model::save(StringRef path) {
       throw ModelError(toString(std::move(error)));
   };
   return guard(loc, [&] {
-    // A model that takes the input's place may take that of its data too.
-    bool isInPlace =
-        !state->path.empty() && getRealPath(path) == getRealPath(state->path);
-    OutputFiles files(isInPlace ? std::vector<std::string>() : getFiles());
     bool asText = path.ends_with_insensitive(".onnxtxt");
     if (asText || isStream(path))
       embedExternalData(proto);

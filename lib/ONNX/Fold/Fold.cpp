@@ -97,9 +97,9 @@ static LogicalResult runFolder(const ModelState &state, Imported &imported,
 }
 
 std::optional<Model::Folded> Model::fold(StringRef node) const {
-  if (int64_t opset = getOpset(state->proto, ""); opset > getLatestOpset()) {
+  if (!hasKnownOpset()) {
     emitError(UnknownLoc::get(context), "the model's opset is ")
-        << opset
+        << getOpset()
         << ", so its operators may have changed; it can be folded, but "
            "only opsets up to "
         << getLatestOpset() << " are compiled";

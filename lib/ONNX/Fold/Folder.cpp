@@ -133,6 +133,8 @@ LogicalResult Folder::foldNode(NodeOp op) {
     inferOpaque(op);
     return success();
   }
+  for (FoldListener *listener : getListeners())
+    listener->defined(op, definition);
   // Compiled code follows the definition, whatever other runtimes do.
   if (!options.isForExport && definition.unsupported.empty())
     definition.certainty = Certainty::Values;

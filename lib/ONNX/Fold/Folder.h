@@ -40,6 +40,8 @@ struct FoldOptions {
 class FoldListener {
 public:
   virtual ~FoldListener() = default;
+  /// The node has a rule, which gave this.
+  virtual void defined(NodeOp op, const NodeDefinition &definition) {}
   /// The outputs' types. A dimension shared with an input has its name.
   virtual void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {}
   /// ONNX's checker finds other extents than those, which runtimes compute,
@@ -61,6 +63,9 @@ public:
       : function(function), e(function), options(options) {}
 
   LogicalResult run();
+
+  /// For a listener: the extents of a value that has been folded.
+  Exprs getShape(Value value) { return getFact(value).shape; }
 
 private:
   /// What is known of a value: its type and, if it is ranked, its extents.

@@ -41,6 +41,14 @@ resize::explainComputedSizes(ArrayRef<ResizeSummary> summaries) {
          " is still computed; " + describe(*first->obstacle);
 }
 
+static std::string describe(const Placement &placement) {
+  if (placement.nodes.empty())
+    return "left, as " + placement.reason;
+  return "taken (" +
+         llvm::join(llvm::make_second_range(placement.nodes), ", ") + "), as " +
+         placement.reason;
+}
+
 void resize::printReport(ArrayRef<ResizeSummary> summaries, raw_ostream &os) {
   auto format = [](const std::optional<Dimensions> &shape) {
     return shape ? formatShape(*shape) : "unknown rank";
@@ -56,6 +64,8 @@ void resize::printReport(ArrayRef<ResizeSummary> summaries, raw_ostream &os) {
     os << "; parameters are " << (summary.isConstant ? "constant" : "computed");
     if (summary.obstacle)
       os << "; " << describe(*summary.obstacle);
+    if (summary.placement)
+      os << "; " << describe(*summary.placement);
     os << "\n";
   }
 }
@@ -89,6 +99,13 @@ void resize::printReportAsJSON(ArrayRef<ResizeSummary> summaries,
                      {"cause", cause ? json::Value(cause->subject) : nullptr},
                      {"remedy", cause ? json::Value(cause->remedy) : nullptr},
                      {"onnxruntime_output", toJSON(summary.runtimeOutput)}});
+    if (const std::optional<Placement> &placement = summary.placement) {
+      json::Object &entry = *array.back().getAsObject();
+      entry["taken"] = !placement->nodes.empty();
+      entry["nodes"] = json::Array(llvm::map_range(
+          placement->nodes, [](auto &node) { return toUTF8(node.first); }));
+      entry["reason"] = placement->reason;
+    }
   }
   os << json::Value(std::move(array)) << "\n";
 }

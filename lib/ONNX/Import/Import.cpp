@@ -19,8 +19,10 @@ using onnx::NodeProto;
 namespace {
 class Importer {
 public:
-  Importer(MLIRContext *context, const std::shared_ptr<ModelState> &state)
-      : context(context), b(UnknownLoc::get(context), context), state(state) {}
+  Importer(MLIRContext *context, const std::shared_ptr<ModelState> &state,
+           bool isToEdit)
+      : context(context), b(UnknownLoc::get(context), context), state(state),
+        isToEdit(isToEdit) {}
 
   Imported run();
 
@@ -39,12 +41,14 @@ private:
   Operation *importOpaque(NodeProto &node, ArrayRef<Value> inputs);
   Type importStoredType(onnx::TypeProto type);
   void nameArguments(func::FuncOp main);
+  void nameResults(const Scope &scope);
   void define(StringRef name, Value value);
   Value lookup(StringRef name);
 
   MLIRContext *context;
   ImplicitLocOpBuilder b;
   std::shared_ptr<ModelState> state;
+  bool isToEdit;
   std::deque<Scope> scopes;
   Imported result;
 };
@@ -226,11 +230,19 @@ SmallVector<Value> Importer::importGraph(GraphProto &graph, Block &block) {
 
   b.setInsertionPointToStart(&block);
   b.setLoc(b.getUnknownLoc());
+  bool isEdited = isToEdit && scopes.size() == 1;
+  // Before IR version 4, every initializer had to be listed as an input.
+  llvm::StringSet<> fed;
+  if (isEdited && state->proto.ir_version() >= 4)
+    for (const onnx::ValueInfoProto &input : graph.input())
+      fed.insert(input.name());
   for (const onnx::TensorProto &tensor : graph.initializer())
-    define(tensor.name(),
-           b.create<arith::ConstantOp>(importTensor(context, tensor, state)));
+    if (!fed.contains(tensor.name()))
+      define(tensor.name(),
+             b.create<arith::ConstantOp>(importTensor(context, tensor, state)));
   for (const onnx::SparseTensorProto &sparse : graph.sparse_initializer())
-    define(sparse.values().name(), importSparse(sparse));
+    if (!fed.contains(sparse.values().name()))
+      define(sparse.values().name(), importSparse(sparse));
   for (const onnx::ValueInfoProto &input : graph.input()) {
     Value known = scope.values.lookup(input.name());
     if (!known || isa<BlockArgument>(known))
@@ -242,6 +254,8 @@ SmallVector<Value> Importer::importGraph(GraphProto &graph, Block &block) {
   }
   for (NodeProto &node : *graph.mutable_node())
     importNode(node);
+  if (isEdited)
+    nameResults(scope);
 
   b.setLoc(b.getUnknownLoc());
   SmallVector<Value> outputs;
@@ -249,6 +263,19 @@ SmallVector<Value> Importer::importGraph(GraphProto &graph, Block &block) {
     outputs.push_back(lookup(output.name()));
   scopes.pop_back();
   return outputs;
+}
+
+void Importer::nameResults(const Scope &scope) {
+  DenseMap<Operation *, SmallVector<StringRef, 1>> names;
+  for (const auto &[name, value] : scope.values) {
+    if (auto output = dyn_cast<OpResult>(value)) {
+      SmallVector<StringRef, 1> &own = names[output.getOwner()];
+      own.resize(output.getOwner()->getNumResults());
+      own[output.getResultNumber()] = name;
+    }
+  }
+  for (auto &[op, own] : names)
+    op->setAttr(resultsAttrName, b.getStrArrayAttr(own));
 }
 
 /// Exporters give one name to extents that differ, so a name that is repeated
@@ -316,10 +343,15 @@ Imported Importer::run() {
 }
 
 Imported resize::importModel(MLIRContext *context,
-                             const std::shared_ptr<ModelState> &state) {
-  return Importer(context, state).run();
+                             const std::shared_ptr<ModelState> &state,
+                             bool isToEdit) {
+  return Importer(context, state, isToEdit).run();
 }
 
 OwningOpRef<ModuleOp> Model::import() const {
   return importModel(context, state).module;
+}
+
+OwningOpRef<ModuleOp> Model::importToEdit() const {
+  return importModel(context, state, /*isToEdit=*/true).module;
 }

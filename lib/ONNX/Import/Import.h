@@ -15,8 +15,10 @@ struct Imported {
   DenseMap<Operation *, onnx::NodeProto *> nodes;
 };
 
+/// See `Model::importToEdit` for `isToEdit`.
 Imported importModel(MLIRContext *context,
-                     const std::shared_ptr<ModelState> &state);
+                     const std::shared_ptr<ModelState> &state,
+                     bool isToEdit = false);
 
 /// The attributes that scale the last two axes in Upsample before opset 7.
 constexpr StringLiteral planeScaleNames[] = {"height_scale", "width_scale"};

@@ -1,12 +1,14 @@
 //===- Load.cpp - From bytes to a model ready for import ------------------===//
 
 #include "Load.h"
+#include "lib/ONNX/Infer.h"
 
 #include "google/protobuf/io/coded_stream.h"
 #include "onnx/defs/parser.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 using namespace mlir::resize;
@@ -113,6 +115,7 @@ std::optional<Model> Model::load(MLIRContext *context, StringRef bytes,
                                  StringRef path, const ModelOptions &options) {
   auto state = std::make_shared<ModelState>();
   state->path = path;
+  state->hash = llvm::xxh3_64bits(bytes);
   state->fractionalCorners = options.fractionalCorners;
   if (failed(guard(UnknownLoc::get(context), [&] {
         parseBytes(bytes, state->proto);
@@ -160,3 +163,16 @@ std::vector<std::string> Model::getFiles() const {
     files.push_back(file.str());
   return files;
 }
+
+int64_t Model::getOpset() const { return resize::getOpset(state->proto, ""); }
+
+bool Model::hasKnownOpset() const { return getOpset() <= getLatestOpset(); }
+
+std::vector<std::string> Model::getDomains() const {
+  std::vector<std::string> domains;
+  for (const onnx::OperatorSetIdProto &entry : state->proto.opset_import())
+    domains.push_back(entry.domain());
+  return domains;
+}
+
+uint64_t Model::getHash() const { return state->hash; }
