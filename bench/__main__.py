@@ -46,14 +46,14 @@ def _parse() -> argparse.Namespace:
         type=_words,
         default=[],
         metavar="NAMES",
-        help="only workloads and pipelines whose name contains one of these",
+        help="only workloads, pipelines and networks whose name contains one of these",
     )
     add(
         "--threads",
         type=_counts,
         default=[1, 2],
         metavar="COUNTS",
-        help="thread counts for resize, more and threads (default: 1,2)",
+        help="thread counts for resize, more, networks and threads (default: 1,2)",
     )
     add(
         "--seeds",

@@ -289,6 +289,29 @@ def _run_pictures(run: Run, part: str) -> Any:
     return json.loads(subprocess.check_output(command, cwd=ROOT))
 
 
+def whole_networks(run: Run) -> None:
+    # Imported late, as ONNX Runtime starts threads in this process.
+    from bench import networks
+
+    gains = []
+    for name in filter(run.wants, networks.FILES):
+        progress(f"timing {name} in ONNX Runtime")
+        seconds = 0.5 if run.quick else 2.0
+        gains += networks.measure(name, run.peers_python, run.threads, seconds)
+    run.report.data["networks"] = gains
+    run.report.add(
+        "## Whole networks in ONNX Runtime",
+        tables.networks(gains, run.threads),
+        "Plain ONNX Runtime's milliseconds and our speed-up, by the threads.",
+    )
+    # It truncates the bytes of a quantised Resize, and we round them.
+    run.report.failures += [
+        f"{gain.disagreement:.1%} of the outputs of {gain.network} are far off"
+        for gain in gains
+        if gain.form == "float" and gain.disagreement > 0.001
+    ]
+
+
 def gpu(run: Run) -> None:
     # Imported late: the other sections keep the compiler out of this process.
     from bench.gpu import estimate
@@ -333,6 +356,7 @@ SECTIONS = RACES | {
     "threads": idling,
     "pictures": pictures,
     "presets": presets,
+    "networks": whole_networks,
     "iree": iree,
     "compile": compilation,
     "long": long,

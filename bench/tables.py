@@ -13,6 +13,7 @@ from bench.race import Outcome
 
 if TYPE_CHECKING:
     from bench.gpu.estimate import Estimate
+    from bench.networks import Gain
     from bench.scaling import Cost, Scaling
 
 ABSENT = "–"
@@ -222,4 +223,27 @@ def ceilings(estimates: Mapping[str, Estimate]) -> str:
         f"{geometric_mean(shares):.0%}, worst {min(shares):.0%}, and "
         f"{sum(share >= GOOD_CEILING for share in shares)} of {len(shares)} at "
         f"{GOOD_CEILING:.0%} or more."
+    )
+
+
+def networks(gains: Sequence[Gain], threads: Sequence[int]) -> str:
+    header = [f"{what}, {n}" for n in threads for what in ("ms", "speed-up")]
+    return _table(
+        ["Network", "Form", "Resizes taken", *header],
+        (
+            [
+                gain.network,
+                gain.form,
+                f"{gain.taken} of {gain.resizes}",
+                *(
+                    cell
+                    for n in threads
+                    for cell in (
+                        f"{gain.seconds[n] * 1e3:.1f}",
+                        _ratio(gain.speedups[n]),
+                    )
+                ),
+            ]
+            for gain in gains
+        ),
     )

@@ -80,9 +80,7 @@ LogicalResult Network::takeRegions(Model &model, bool takeAll) {
 
 std::optional<Network> Network::split(Model &model, bool takeAll) {
   Network network(model.getContext());
-  if (llvm::any_of(model.getDomains(), [](StringRef domain) {
-        return domain.starts_with(domainPrefix);
-      })) {
+  if (model.usesDomain(domainPrefix)) {
     emitError(UnknownLoc::get(network.context),
               "the model already calls a library of ours; give the original");
     return std::nullopt;

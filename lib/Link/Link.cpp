@@ -13,6 +13,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 
 #include <mutex>
 
@@ -51,17 +52,10 @@ private:
 } // namespace
 
 llvm::Error Linker::write(const Twine &name, StringRef contents) const {
-  // Not `writeFile`, whose signal handlers have no place in a Python process.
-  std::error_code error;
-  llvm::raw_fd_ostream os(locate(name), error);
-  if (!error) {
+  return writeFile(locate(name), [&](raw_ostream &os) {
     os << contents;
-    os.close();
-    error = os.error();
-    os.clear_error();
-  }
-  return error ? llvm::createFileError(locate(name), error)
-               : llvm::Error::success();
+    return llvm::Error::success();
+  });
 }
 
 llvm::Error Linker::link(StringRef name, StringRef soname,
@@ -147,6 +141,8 @@ resize::linkSharedLibrary(ArrayRef<std::string> objects, StringRef soname) {
   static std::mutex mutex;
   std::lock_guard lock(mutex);
   llvm::Expected<std::string> library = linkInFolder(objects, soname);
+  // It has installed LLVM's handlers, and the process may be Python's.
+  llvm::sys::unregisterHandlers();
   if (library)
     return library;
   return llvm::createStringError("can't link the library: " +

@@ -12,7 +12,8 @@ namespace mlir::resize {
 /// sysroot. An empty `soname` is none. The library loads on glibc 2.28 and
 /// later.
 ///
-/// lld resets every `llvm::cl` option, so read those first.
+/// lld resets every `llvm::cl` option, so read those first. LLVM's signal
+/// handlers are gone afterwards, until a file is next written.
 llvm::Expected<std::string> linkSharedLibrary(ArrayRef<std::string> objects,
                                               StringRef soname);
 

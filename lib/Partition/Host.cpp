@@ -59,6 +59,18 @@ bool Host::hasBlockedKernel(ResizeOp op) {
   });
 }
 
+/// As in squeeze-and-excitation. A constant factor goes into a convolution.
+bool Host::scalesChannels(Operation *op) {
+  auto isPooled = [&](Value operand) {
+    FoldAnalysis::Extents shape = facts.getExtents(operand);
+    return shape.size() == 4 && shape[2] == 1 && shape[3] == 1;
+  };
+  return isAnyOf(op, {"Mul"}) &&
+         llvm::count_if(op->getOperands(), isPooled) == 1 &&
+         llvm::none_of(op->getOperands(),
+                       [&](Value operand) { return isConstant(operand); });
+}
+
 unsigned Host::getPassed(Operation *op) {
   if (op->getNumResults() == 0 || facts.isShapeCode(op) ||
       isAnyOf(op, {"ArgMax", "ConvInteger", "ConvTranspose", "Gemm", "MatMul",
@@ -66,7 +78,7 @@ unsigned Host::getPassed(Operation *op) {
     return Plain;
   auto resize = dyn_cast<ResizeOp>(op);
   bool staysBlocked =
-      mayBeFloatImage(op->getResult(0)) &&
+      mayBeFloatImage(op->getResult(0)) && !scalesChannels(op) &&
       (resize ? hasBlockedKernel(resize)
               : !isAnyOf(op, {"Gather", "InstanceNormalization", "Slice",
                               "Softmax", "Split", "Transpose"}));

@@ -35,6 +35,7 @@ public:
 
 private:
   bool hasBlockedKernel(ResizeOp op);
+  bool scalesChannels(Operation *op);
   /// The layouts in which `op` runs if its operands have them.
   unsigned getPassed(Operation *op);
 

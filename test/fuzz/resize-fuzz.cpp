@@ -1,6 +1,7 @@
-//===- resize-fuzz.cpp - Fuzzes import, folding and write-back ------------===//
+//===- resize-fuzz.cpp - Fuzzes import, folding and partitioning ----------===//
 
 #include "resize/ONNX/Model.h"
+#include "resize/Partition/Partition.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Verifier.h"
@@ -53,5 +54,13 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
           "a model that folds must be written");
   std::optional<Model> again = Model::parse(&context, written, {});
   require(again && again->fold(), "a written model must fold");
+
+  OwningOpRef<ModuleOp> graph = again->importToEdit();
+  require(
+      graph &&
+          succeeded(partition(graph->lookupSymbol<func::FuncOp>("main"),
+                              {/*takeAll=*/true, int(again->getOpset())})) &&
+          succeeded(verify(*graph)),
+      "a written model must be partitioned");
   return 0;
 }

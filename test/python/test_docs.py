@@ -11,7 +11,7 @@ from manual import read_examples
 from support.data import ROOT
 
 REFERENCE = ROOT / "docs/reference"
-PAGES = ["getting-started", "pictures", "mlir", "architecture"]
+PAGES = ["getting-started", "pictures", "onnxruntime", "mlir", "architecture"]
 
 
 @pytest.mark.parametrize(

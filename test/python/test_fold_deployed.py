@@ -1,13 +1,11 @@
 """Networks after ONNX Runtime's quantisers and its optimiser have run."""
 
-import logging
 import warnings
 
 import numpy as np
 import onnx
 import onnxruntime as ort
 import pytest
-from onnxruntime import quantization
 from onnxruntime.quantization import QuantFormat, QuantType
 
 import peer
@@ -15,24 +13,9 @@ import resize_mlir as rm
 from graphs import computed_parameters, passes_full_check
 from harness import manifest_feeds
 from support import data
+from support.networks import quantise
 
 NETWORKS = data.manifest("nets/") | data.manifest("public/")
-
-
-class Calibration(quantization.CalibrationDataReader):
-    def __init__(self, feeds):
-        self.left = iter([feeds])
-
-    def get_next(self):
-        return next(self.left, None)
-
-
-def quantise(source, target, feeds, **options):
-    logging.disable(logging.WARNING)
-    try:
-        quantization.quantize_static(source, target, Calibration(feeds), **options)
-    finally:
-        logging.disable(logging.NOTSET)
 
 
 def qoperator(source, target, feeds):

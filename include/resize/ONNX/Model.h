@@ -89,8 +89,8 @@ public:
   /// The version of the standard operators, and whether we know that one.
   int64_t getOpset() const;
   bool hasKnownOpset() const;
-  /// The domains of the operators that it may use.
-  std::vector<std::string> getDomains() const;
+  /// Whether the domain of one of the graph's own nodes begins so.
+  bool usesDomain(StringRef prefix) const;
   /// A hash of the bytes that it was read from.
   uint64_t getHash() const;
   MLIRContext *getContext() const { return context; }

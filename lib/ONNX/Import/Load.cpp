@@ -168,11 +168,10 @@ int64_t Model::getOpset() const { return resize::getOpset(state->proto, ""); }
 
 bool Model::hasKnownOpset() const { return getOpset() <= getLatestOpset(); }
 
-std::vector<std::string> Model::getDomains() const {
-  std::vector<std::string> domains;
-  for (const onnx::OperatorSetIdProto &entry : state->proto.opset_import())
-    domains.push_back(entry.domain());
-  return domains;
+bool Model::usesDomain(StringRef prefix) const {
+  return llvm::any_of(state->proto.graph().node(), [&](const NodeProto &node) {
+    return node.domain().starts_with(prefix);
+  });
 }
 
 uint64_t Model::getHash() const { return state->hash; }

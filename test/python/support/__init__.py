@@ -1,6 +1,7 @@
 """Ground truth for the tests, the benchmark and the GPU kit.
 
 This package imports numpy, onnx and ml_dtypes only: neither pytest nor the compiler.
+Its module `networks` also imports ONNX Runtime.
 """
 
 from .accuracy import assert_accurate, assert_same_bits, check, tolerance
