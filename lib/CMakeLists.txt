@@ -43,7 +43,7 @@ add_stage(ONNX
   Export/Evaluate.cpp Export/Print.cpp Export/Replace.cpp Export/Rewriter.cpp
   Export/RewriterResize.cpp Export/Save.cpp)
 target_link_libraries(ResizeONNX PRIVATE ONNX::onnx protobuf::libprotobuf)
-add_stage(Partition Chain.cpp Host.cpp Outline.cpp Partition.cpp)
+add_stage(Partition Axes.cpp Chain.cpp Host.cpp Outline.cpp Partition.cpp)
 if(RESIZE_FUZZ)
   return()
 endif()

@@ -67,8 +67,8 @@ LogicalResult Network::takeRegions(Model &model, bool takeAll) {
     ModuleOp region = *regions.emplace_back(ModuleOp::create(decision.loc));
     region.push_back(decision.callee);
     Signature signature = readSignature(region);
-    Model::Replacement &call = replacements.emplace_back(
-        name.str(), getOperatorName(replacements.size()));
+    Model::Replacement &call =
+        replacements.emplace_back(getOperatorName(replacements.size()));
     for (const Port &input : signature.inputs)
       call.inputs.push_back(input.name);
     call.output = signature.outputs[0].name;

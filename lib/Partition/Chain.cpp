@@ -2,9 +2,7 @@
 
 #include "Chain.h"
 
-#include "resize/Operators/Operators.h"
-
-#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -12,6 +10,10 @@ using namespace mlir::resize;
 
 /// The most nodes on each side of the Resize. More wouldn't fuse.
 static constexpr size_t sideLimit = 24;
+/// The most nodes of shape code that go with a chain. The rest stay outside.
+static constexpr size_t shapeCodeLimit = 256;
+/// A constant of more elements is an input, so that weights stay in the model.
+static constexpr int64_t copiedElements = 1024;
 
 bool resize::canPass(Value value) {
   std::optional<Scalar> type = getScalar(value.getType());
@@ -30,35 +32,53 @@ static bool isPointwise(Operation *op) {
                       "Xor"});
 }
 
-/// ONNX Runtime finds quantized layers by the pairs of these, so a chain has
-/// them only inside it, or at an end of the graph.
 static bool converts(Operation *op) {
   return isAnyOf(op, {"QuantizeLinear", "DequantizeLinear"});
 }
 
-static SmallVector<int64_t> getPermutation(Operation *transpose, int64_t rank) {
-  if (auto perm = cast<NodeOp>(transpose).lookup<DenseI64ArrayAttr>("perm"))
-    return llvm::map_to_vector(perm.asArrayRef(), [&](int64_t axis) {
-      return axis < 0 ? axis + rank : axis;
-    });
-  return llvm::to_vector(llvm::reverse(llvm::seq(rank)));
-}
-
-static int64_t getAxis(Operation *op, int64_t otherwise, int64_t rank) {
-  int64_t axis = cast<NodeOp>(op).lookupInt("axis", otherwise);
-  return axis < 0 ? axis + rank : axis;
-}
-
 bool ChainFinder::isFree(Operation *op) const {
   return facts.isCompilable(op) && !claimed.contains(op) &&
-         op->getNumResults() == 1 && canPass(op->getResult(0)) &&
+         op->getNumResults() == 1 && !op->use_empty() &&
+         canPass(op->getResult(0)) &&
          llvm::all_of(op->getOperands(), [](Value operand) {
            return canPass(operand) || isa<NoneType>(operand.getType());
          });
 }
 
-/// Whether `op` reads `data` once and in order, along whole rows.
-bool ChainFinder::readsInStep(Operation *op, Value data) {
+/// With its shape code inside, a kernel knows which axes are only copied.
+bool ChainFinder::canCopy(Operation *op) const {
+  // For a Shape, ONNX Runtime needn't make a tensor plain. For us, it must.
+  return facts.isShapeCode(op) &&
+         llvm::all_of(op->getOperands(), [&](Value operand) {
+           return isa<NoneType>(operand.getType()) ||
+                  (canPass(operand) &&
+                   !(host.getHeld(operand) & Host::Interleaved));
+         });
+}
+
+bool ChainFinder::servesOnly(Value value, ArrayRef<Operation *> chain) const {
+  SetVector<Operation *> readers;
+  auto add = [&](auto users) {
+    return llvm::all_of(users, [&](Operation *user) {
+      readers.insert(user);
+      return readers.size() <= shapeCodeLimit;
+    });
+  };
+  bool serves = add(value.getUsers());
+  for (size_t i = 0; serves && i < readers.size(); ++i)
+    if (!llvm::is_contained(chain, readers[i]))
+      serves = canCopy(readers[i]) && add(readers[i]->getUsers());
+  return serves;
+}
+
+/// ONNX Runtime finds quantized layers by the pairs of conversions around them,
+/// and reshapes for nothing.
+bool ChainFinder::canBeAnEnd(Operation *op, bool isEndOfGraph) const {
+  return isEndOfGraph || !(converts(op) || movesOnlyUnits(op, facts));
+}
+
+/// Whether `op` reads each element of `data` at most once, along whole rows.
+bool ChainFinder::readsInStep(Operation *op, Value data) const {
   FoldAnalysis::Extents shape = facts.getExtents(op->getResult(0));
   if (isPointwise(op)) {
     // A broadcast that only the call decides isn't vectorized.
@@ -80,11 +100,12 @@ bool ChainFinder::readsInStep(Operation *op, Value data) {
     FoldAnalysis::Extents picks = facts.getExtents(op->getOperand(1));
     return picks.size() == 1 && picks[0] >= 0 && picks[0] <= fewChannels;
   }
-  return converts(op) || isAnyOf(op, {"CenterCropPad", "Slice", "Transpose"});
+  return converts(op) || movesOnlyUnits(op, facts) ||
+         isAnyOf(op, {"CenterCropPad", "Slice", "Transpose"});
 }
 
 /// The operand that a chain goes back through, or null if `op` can't be in one.
-Value ChainFinder::findData(Operation *op) {
+Value ChainFinder::findData(Operation *op) const {
   if (!op || !isFree(op) || facts.isShapeCode(op))
     return nullptr;
   for (Value operand : op->getOperands())
@@ -93,112 +114,106 @@ Value ChainFinder::findData(Operation *op) {
   return nullptr;
 }
 
-bool ChainFinder::servesOnly(Value value, const Chain &chain) const {
-  SetVector<Operation *> readers(value.user_begin(), value.user_end());
-  for (size_t i = 0; i < readers.size(); ++i) {
-    Operation *reader = readers[i];
-    if (llvm::is_contained(chain, reader))
-      continue;
-    if (!facts.isShapeCode(reader) || i > shapeCodeLimit)
-      return false;
-    readers.insert_range(reader->getUsers());
-  }
-  return true;
-}
-
 /// It stops at what ONNX Runtime does along with a convolution.
-Chain ChainFinder::growBackwards(ResizeOp op) {
+Chain ChainFinder::growBackwards(ResizeOp op) const {
   Chain chain = {op};
-  size_t length = 1;
   Value value = op.getInput();
   while (chain.size() <= sideLimit && !host.getHeld(value)) {
     Value data = findData(value.getDefiningOp());
     if (!data || !servesOnly(value, chain))
       break;
-    chain.push_back(value.getDefiningOp());
-    if (!converts(chain.back()) || isa<BlockArgument>(data))
-      length = chain.size();
+    chain.insert(chain.begin(), value.getDefiningOp());
     value = data;
   }
-  chain.truncate(length);
-  std::reverse(chain.begin(), chain.end());
   return chain;
 }
 
-/// If it can, `axes` become those of the op's result.
-bool ChainFinder::canFollow(Operation *op, Value data, Axes &axes) {
-  if (!isFree(op))
+/// The one op that reads more of `value` than its shape, or null.
+Operation *ChainFinder::findReader(Value value) const {
+  auto readers = llvm::make_filter_range(
+      value.getUsers(), [&](Operation *op) { return !facts.isShapeCode(op); });
+  return readers.empty() || !llvm::all_equal(readers) ? nullptr
+                                                      : *readers.begin();
+}
+
+bool ChainFinder::canFollow(Operation *op, Value data, const Axes &axes) const {
+  if (!op || !isFree(op))
     return false;
   auto node = cast<NodeOp>(op);
-  int64_t rank = axes.size();
-  if (node.is("ArgMax")) {
-    Axis *axis = &axes[getAxis(op, 0, rank)];
-    if (axis->isResized)
-      return false;
-    if (node.lookupInt("keepdims", 1) == 0)
-      axes.erase(axis);
-    return true;
-  }
+  if (node.is("ArgMax"))
+    return !axes.isResized(node.lookupInt("axis", 0));
   if (node.is("Softmax")) {
-    // Along a row, ONNX Runtime's is as quick, and has threads.
+    // Before opset 13, it spans all the axes from that one on.
     bool spans = node.getOpset() < 13;
-    int64_t axis = getAxis(op, spans ? 1 : -1, rank);
-    return (!spans || axis == rank - 1) && llvm::any_of(axes, [&](Axis other) {
-             return other.position > axes[axis].position;
-           });
+    int64_t axis = node.lookupInt("axis", spans ? 1 : -1);
+    int64_t last = facts.getExtents(data).size() - 1;
+    // Along a row, ONNX Runtime's is as quick, and has threads.
+    return (!spans || axis == -1 || axis == last) && !axes.isInnermost(axis);
   }
-  if (node.is("Transpose")) {
-    // ONNX Runtime would undo it for a quantized convolution, or else skip it.
-    if (host.getWanted(op->getResult(0)) & Host::Interleaved)
-      return false;
-    axes = Axes(applyPermutation(ArrayRef(axes), getPermutation(op, rank)));
-  }
+  // Before a quantized convolution, it cancels with one of ONNX Runtime's own.
+  if (node.is("Transpose") &&
+      (host.getWanted(op->getResult(0)) & Host::Interleaved))
+    return false;
   return node.is("Pad") ? data == op->getOperand(0) : readsInStep(op, data);
 }
 
-/// Our kernels move a few channels well, but ONNX Runtime is quicker with more.
-bool ChainFinder::isInMemoryOrder(Value value, const Axes &axes) {
-  SmallVector<int64_t> positions;
-  for (auto [axis, extent] : llvm::zip_equal(axes, facts.getExtents(value)))
-    if (extent < 0 || extent > fewChannels)
-      positions.push_back(axis.position);
-  return llvm::is_sorted(positions);
-}
-
-/// Nothing if the chain has a transpose that no later node undoes.
-std::optional<Chain> ChainFinder::growForwards(Chain chain) {
-  auto resize = cast<ResizeOp>(chain.back());
-  Value value = resize.getResult();
-  FoldAnalysis::Extents from = facts.getExtents(resize.getInput());
-  FoldAnalysis::Extents to = facts.getExtents(value);
-  auto order = llvm::to_vector(llvm::seq<int64_t>(to.size()));
+/// Nothing if the chain can't begin where it does, or has a transpose that no
+/// later node undoes.
+std::optional<Chain> ChainFinder::growForwards(Chain chain) const {
+  size_t given = chain.size();
+  Value value = given > 1 ? findData(chain[0]) : chain[0]->getOperand(0);
+  if (!canBeAnEnd(chain[0], isa<BlockArgument>(value) && converts(chain[0])))
+    return std::nullopt;
+  Axes axes(facts, value);
   for (Operation *op : chain)
-    if (isAnyOf(op, {"Transpose"}))
-      applyPermutationToVector(order, getPermutation(op, order.size()));
-  Axes axes;
-  for (auto [position, n, m] : llvm::zip_equal(order, from, to))
-    axes.push_back({position, n != m});
+    axes.follow(op);
 
-  size_t length = 0;
-  for (size_t added = 0;; ++added) {
-    if (isInMemoryOrder(value, axes) &&
-        (!converts(chain.back()) ||
-         llvm::all_of(value.getUsers(), llvm::IsaPred<func::ReturnOp>)))
-      length = chain.size();
-    if (added == sideLimit || value.use_empty() ||
-        !llvm::all_equal(value.getUsers()) ||
-        !canFollow(*value.user_begin(), value, axes))
-      break;
-    chain.push_back(*value.user_begin());
+  auto isClosed = [&] {
+    return llvm::all_of(ArrayRef(chain).drop_back(), [&](Operation *op) {
+      return servesOnly(op->getResult(0), chain);
+    });
+  };
+  std::optional<Chain> longest;
+  while (true) {
     value = chain.back()->getResult(0);
+    Operation *reader = findReader(value);
+    if (axes.areInMemoryOrder() &&
+        canBeAnEnd(chain.back(), isa_and_present<func::ReturnOp>(reader)) &&
+        isClosed())
+      longest = chain;
+    if (chain.size() == given + sideLimit || !canFollow(reader, value, axes))
+      return longest;
+    chain.push_back(reader);
+    axes.follow(reader);
   }
-  chain.truncate(length);
-  return length > 0 ? std::optional(chain) : std::nullopt;
 }
 
-Chain ChainFinder::find(ResizeOp op) {
-  // The Resize alone is in memory order, so this ends.
+Chain ChainFinder::find(ResizeOp op) const {
+  // The Resize alone will do, so this ends.
   for (Chain before = growBackwards(op);; before.erase(before.begin()))
     if (std::optional<Chain> chain = growForwards(before))
       return *chain;
+}
+
+static bool isLeaf(Operation *op) {
+  DenseElementsAttr value;
+  return isa<NoneOp>(op) || (matchPattern(op, m_Constant(&value)) &&
+                             value.size() <= copiedElements);
+}
+
+SmallVector<Operation *> ChainFinder::getRegion(const Chain &chain) const {
+  SetVector<Operation *> found(chain.begin(), chain.end());
+  size_t room = shapeCodeLimit;
+  for (size_t i = 0; i < found.size(); ++i) {
+    for (Value operand : found[i]->getOperands()) {
+      Operation *op = operand.getDefiningOp();
+      if (op && isLeaf(op))
+        found.insert(op);
+      else if (op && room > 0 && canCopy(op))
+        room -= found.insert(op);
+    }
+  }
+  auto ops = llvm::to_vector(found);
+  llvm::sort(ops, std::mem_fn(&Operation::isBeforeInBlock));
+  return ops;
 }

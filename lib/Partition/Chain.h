@@ -9,14 +9,12 @@
 #ifndef RESIZE_LIB_PARTITION_CHAIN_H
 #define RESIZE_LIB_PARTITION_CHAIN_H
 
+#include "Axes.h"
 #include "Host.h"
 
 namespace mlir::resize {
 
 using Chain = SmallVector<Operation *>;
-
-/// The most nodes of shape code that go with a chain. The rest stay outside.
-constexpr size_t shapeCodeLimit = 256;
 
 /// Whether a custom operator can take or give `value`.
 bool canPass(Value value);
@@ -28,26 +26,24 @@ public:
 
   /// The nodes around `op` that are quicker in its kernel than in ONNX
   /// Runtime's, and that no earlier chain has.
-  Chain find(ResizeOp op);
+  Chain find(ResizeOp op) const;
   void claim(const Chain &chain) { claimed.insert_range(chain); }
 
-private:
-  /// An axis of the tensor that the chain has come to.
-  struct Axis {
-    /// Its place in the chain's input.
-    int64_t position;
-    bool isResized = false;
-  };
-  using Axes = SmallVector<Axis, 4>;
+  /// The chain with its shape code and small constants, which other nodes may
+  /// need too. They are in the graph's order.
+  SmallVector<Operation *> getRegion(const Chain &chain) const;
 
+private:
   bool isFree(Operation *op) const;
-  bool readsInStep(Operation *op, Value data);
-  Value findData(Operation *op);
-  bool servesOnly(Value value, const Chain &chain) const;
-  Chain growBackwards(ResizeOp op);
-  bool canFollow(Operation *op, Value data, Axes &axes);
-  bool isInMemoryOrder(Value value, const Axes &axes);
-  std::optional<Chain> growForwards(Chain chain);
+  bool canCopy(Operation *op) const;
+  bool servesOnly(Value value, ArrayRef<Operation *> chain) const;
+  bool canBeAnEnd(Operation *op, bool isEndOfGraph) const;
+  bool readsInStep(Operation *op, Value data) const;
+  Value findData(Operation *op) const;
+  Operation *findReader(Value value) const;
+  bool canFollow(Operation *op, Value data, const Axes &axes) const;
+  Chain growBackwards(ResizeOp op) const;
+  std::optional<Chain> growForwards(Chain chain) const;
 
   FoldAnalysis &facts;
   const Host &host;

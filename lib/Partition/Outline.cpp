@@ -1,16 +1,14 @@
-//===- Outline.cpp - From a chain of nodes to a function ------------------===//
+//===- Outline.cpp - From a region of nodes to a function -----------------===//
 
 #include "Outline.h"
 
+#include "resize/Dialect/ResizeOps.h"
+
 #include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace mlir::resize;
-
-/// A larger constant is an input, so that weights stay in the model.
-static constexpr int64_t copiedElements = 1024;
 
 /// Null if the IR doesn't have it.
 static StringAttr getTensorName(Value value) {
@@ -22,23 +20,6 @@ static StringAttr getTensorName(Value value) {
   return names && result.getResultNumber() < names.size()
              ? dyn_cast<StringAttr>(names[result.getResultNumber()])
              : nullptr;
-}
-
-static bool isLeaf(Operation *op) {
-  DenseElementsAttr value;
-  return isa<NoneOp>(op) || (matchPattern(op, m_Constant(&value)) &&
-                             value.size() <= copiedElements);
-}
-
-/// With the shape code inside, the kernel knows which axes are only copied.
-bool Outliner::isCopied(Operation *op) const {
-  // For a Shape, ONNX Runtime needn't make a tensor plain. For us, it must.
-  return facts.isShapeCode(op) &&
-         llvm::all_of(op->getOperands(), [&](Value operand) {
-           return isa<NoneType>(operand.getType()) ||
-                  (canPass(operand) &&
-                   !(host.getHeld(operand) & Host::Interleaved));
-         });
 }
 
 /// Gives the arguments their names, and one name to extents that are equal.
@@ -69,27 +50,15 @@ void Outliner::describeInputs(func::FuncOp callee, ArrayRef<Value> inputs) {
   }
 }
 
-func::FuncOp Outliner::add(const Chain &chain) {
-  SetVector<Operation *> found(chain.begin(), chain.end());
-  size_t room = shapeCodeLimit;
-  for (size_t i = 0; i < found.size(); ++i) {
-    for (Value operand : found[i]->getOperands()) {
-      Operation *op = operand.getDefiningOp();
-      if (op && isLeaf(op))
-        found.insert(op);
-      else if (op && room > 0 && isCopied(op))
-        room -= found.insert(op);
-    }
-  }
-  auto ops = llvm::to_vector(found);
-  llvm::sort(ops, std::mem_fn(&Operation::isBeforeInBlock));
+func::FuncOp Outliner::add(ArrayRef<Operation *> ops) {
+  DenseSet<Operation *> inside(ops.begin(), ops.end());
   SetVector<Value> inputs;
-  for (Operation *op : found)
+  for (Operation *op : ops)
     for (Value operand : op->getOperands())
-      if (!found.contains(operand.getDefiningOp()))
+      if (!inside.contains(operand.getDefiningOp()))
         inputs.insert(operand);
 
-  Operation *last = chain.back();
+  Operation *last = ops.back();
   OpBuilder b(caller.getContext());
   auto callee = b.create<func::FuncOp>(
       last->getLoc(), "region" + std::to_string(calls.size()),
@@ -113,7 +82,7 @@ func::FuncOp Outliner::add(const Chain &chain) {
 }
 
 void Outliner::finish() {
-  // One chain's result may be another's input.
+  // One region's result may be another's input.
   SmallVector<func::CallOp> made;
   for (const Call &call : calls)
     made.push_back(OpBuilder(call.last).create<func::CallOp>(

@@ -1,22 +1,22 @@
-//===- Outline.h - From a chain of nodes to a function --------------------===//
+//===- Outline.h - From a region of nodes to a function -------------------===//
 
 #ifndef RESIZE_LIB_PARTITION_OUTLINE_H
 #define RESIZE_LIB_PARTITION_OUTLINE_H
 
-#include "Chain.h"
+#include "resize/ONNX/FoldAnalysis.h"
 
 namespace mlir::resize {
 
 /// Makes regions functions of the module, and calls of those.
 class Outliner {
 public:
-  Outliner(func::FuncOp caller, FoldAnalysis &facts, const Host &host)
-      : caller(caller), symbols(caller->getParentOp()), facts(facts),
-        host(host) {}
+  Outliner(func::FuncOp caller, FoldAnalysis &facts)
+      : caller(caller), symbols(caller->getParentOp()), facts(facts) {}
 
-  /// Copies the chain, with its shape code and small constants.
-  func::FuncOp add(const Chain &chain);
-  /// Replaces the chains with calls. Until then the caller is as it was.
+  /// Copies `ops` into a function that returns the result of the last.
+  func::FuncOp add(ArrayRef<Operation *> ops);
+  /// Replaces each last op with a call, and erases the others if they are then
+  /// unused. Until now the caller is as it was.
   void finish();
 
 private:
@@ -26,13 +26,11 @@ private:
     SmallVector<Value, 0> inputs;
   };
 
-  bool isCopied(Operation *op) const;
   void describeInputs(func::FuncOp callee, ArrayRef<Value> inputs);
 
   func::FuncOp caller;
   SymbolTable symbols;
   FoldAnalysis &facts;
-  const Host &host;
   std::vector<Call> calls;
   DenseSet<Operation *> copied;
 };

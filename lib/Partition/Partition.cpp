@@ -2,6 +2,7 @@
 
 #include "resize/Partition/Partition.h"
 
+#include "Chain.h"
 #include "Outline.h"
 
 namespace mlir::resize {
@@ -16,6 +17,8 @@ using namespace mlir::resize;
 static StringRef findObstacle(ResizeOp op) {
   if (!isa<func::FuncOp>(op->getParentOp()))
     return "it is inside a subgraph";
+  if (op->use_empty())
+    return "nothing uses it";
   for (Value operand : op.getOperands())
     if (!canPass(operand))
       return isa<RankedTensorType>(operand.getType())
@@ -72,7 +75,7 @@ resize::partition(func::FuncOp function, const PartitionPassOptions &options) {
     return failure();
   Host host(function.front(), *facts);
   ChainFinder finder(*facts, host);
-  Outliner outliner(function, *facts, host);
+  Outliner outliner(function, *facts);
   std::vector<Decision> decisions;
   function.walk([&](ResizeOp op) {
     Decision &decision = decisions.emplace_back(op.getLoc());
@@ -93,7 +96,7 @@ resize::partition(func::FuncOp function, const PartitionPassOptions &options) {
                                    node ? node.getOpType() : "Resize");
     }
     finder.claim(chain);
-    decision.callee = outliner.add(chain);
+    decision.callee = outliner.add(finder.getRegion(chain));
   });
   outliner.finish();
   return decisions;

@@ -87,11 +87,19 @@ def draw_graph(rng):
             (f"Transpose<perm=[0,1,3,2]>({a})", size),
             (f"Slice({a},last,before,one,last)", size),
             (f"Gather<axis=1>({a},swap)", size),
+            (f"Squeeze(wide{number},one)", size),
+            (f"Reshape({a},own{number})", size),
         ]
-        odds = np.array([3 * (size < 32), 3, *[1] * 10])
-        node, tensors[f"t{number}"] = choices[rng.choice(12, p=odds / odds.sum())]
-        if "shape" in node:
-            lines.append(f"shape{number} = Shape({like})")
+        odds = np.array([3 * (size < 32), 3, *[1] * (len(choices) - 2)])
+        node, tensors[f"t{number}"] = choices[
+            rng.choice(len(odds), p=odds / odds.sum())
+        ]
+        helpers = {
+            f"shape{number}": f"Shape({like})",
+            f"own{number}": f"Shape({b})",
+            f"wide{number}": f"Unsqueeze({a},one)",
+        }
+        lines += [f"{name} = {made}" for name, made in helpers.items() if name in node]
         lines.append(f"t{number} = {node}")
     names = list(tensors)[2:]
     outputs = [name for name in names[:-1] if rng.random() < 0.2] + names[-1:]

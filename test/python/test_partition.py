@@ -14,7 +14,7 @@ CONSTANTS = """float[4] double = {1,1,2,2}, float[4] odd = {1,1,1.5,1.5},
     float[4] same = {1,1,1,1}, float[4] double_nhwc = {1,2,2,1}, float k = {0.5},
     float step = {0.03125}, uint8 zero = {3}, int64[2] plane = {2,3},
     int64[2] from = {1,1}, int64[2] to = {5,5}, int64[8] pads = {0,0,1,1,0,0,1,1},
-    int64[3] bgr = {2,1,0}, int64[2] flat = {1,-1}"""
+    int64[3] bgr = {2,1,0}, int64[2] flat = {1,-1}, int64[1] first = {0}"""
 UP = 'Resize<mode="linear">'
 NEAREST = 'Resize<coordinate_transformation_mode="asymmetric",nearest_mode="floor">'
 LAST, FIRST = "Transpose<perm=[0,2,3,1]>", "Transpose<perm=[0,3,1,2]>"
@@ -85,6 +85,26 @@ REGIONS = {
         f"a = Relu(x) s = Shape(a) t = Mul(s,times) y = {UP}(a,,,t)",
         "a y",
     ),
+    "a crop by its own shape": (
+        f"""r = {UP}(x,,double) s = Shape<start=2>(r) e = Sub(s,from)
+            a = Slice(r,from,e,plane) y = Neg(a)""",
+        "r a y",
+    ),
+    "its shape is read elsewhere": (
+        f"""r = {UP}(x,,double) s = Shape(r) a = Neg(r) b = Sin(a) y = Reshape(b,s)""",
+        "r a",
+    ),
+    "axes of one, inside": (
+        f"""a = Neg(x) b = Unsqueeze(a,first) c = Squeeze(b,first) r = {UP}(c,,double)
+            d = Unsqueeze(r,first) y = ArgMax<axis=2>(d)""",
+        "a b c r d y",
+    ),
+    "axes of one, at the ends": (
+        f"""s = Sin(x) b = Unsqueeze(s,first) c = Squeeze(b,first) r = {UP}(c,,double)
+            d = Unsqueeze(r,first) y = Sin(d)""",
+        "r",
+    ),
+    "another shape": (f"r = {UP}(x,,double) a = Reshape(r,flat) y = Neg(a)", "r"),
     "a convolution keeps its activation": (
         f"c = Conv(x,kernel) a = Relu(c) y = {UP}(a,,double)",
         "y",
@@ -123,11 +143,12 @@ def test_region(name, extents, rng):
     body, nodes = REGIONS[name]
     times = "times = Constant<value_ints=[1,1,2,2]>()"
     model = build(f"{times} {body}", f"float[{extents}] x")
-    if extents[0] == "N" and name == "a path around":
-        nodes = "r"  # only the call shows whether Add broadcasts
+    # Only the call shows whether Add broadcasts, and what the shape is.
+    if extents[0] == "N" and name in ("a path around", "its shape is read elsewhere"):
+        nodes = "r"
     (entry,) = rm.report(model, onnxruntime=True)
     assert entry["taken"] and entry["nodes"] == nodes.split()
-    if extents[0] != "N" or name in ("labels", "its own shape", "crop and pad"):
+    if extents[0] != "N" or "shape" in name or name in ("labels", "crop and pad"):
         hosted.check(model, draw_feeds(model, rng))
 
 

@@ -66,12 +66,12 @@ public:
   /// A node of another domain, which computes a tensor of the graph from some
   /// that it depends on.
   struct Replacement {
-    std::string name, type;
+    std::string type;
     std::vector<std::string> inputs;
     std::string output;
   };
-  /// Gives each the place of its output's node, and removes what only those
-  /// nodes needed.
+  /// Gives each the place and the name of its output's node, and removes what
+  /// only those nodes needed.
   void replace(StringRef domain, ArrayRef<Replacement> replacements);
 
   /// Writes the model, as text to an .onnxtxt file. Data that was external goes

@@ -56,13 +56,11 @@ void Model::replace(StringRef domain, ArrayRef<Replacement> replacements) {
       producers[node.output(0)] = &node;
   for (const Replacement &replacement : replacements) {
     NodeProto &node = *producers.at(replacement.output);
-    node.Clear();
-    node.set_name(replacement.name);
+    node.clear_attribute();
     node.set_domain(domain.str());
     node.set_op_type(replacement.type);
-    node.mutable_input()->Add(replacement.inputs.begin(),
-                              replacement.inputs.end());
-    node.add_output(replacement.output);
+    node.mutable_input()->Assign(replacement.inputs.begin(),
+                                 replacement.inputs.end());
   }
   removeOrphans(state->proto, uses);
   onnx::OperatorSetIdProto &opset = *state->proto.add_opset_import();

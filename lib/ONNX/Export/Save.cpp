@@ -69,7 +69,7 @@ struct StreamAdaptor : google::protobuf::io::CopyingOutputStream {
 
 static constexpr StringLiteral tooLarge =
     "the model is past Protobuf's limit of 2 GiB with its data inside; write "
-    "it to an .onnx file with resize-compile --emit=onnx";
+    "it to an .onnx file with resize-compile";
 
 static llvm::Error write(onnx::ModelProto &model, bool asText,
                          raw_ostream &os) {

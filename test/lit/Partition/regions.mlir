@@ -31,7 +31,7 @@ func.func @labels(%x: tensor<1x8x16x16xf32>, %w: tensor<8x8x1x1xf32>) -> tensor<
 // CHECK-LABEL: func.func @shared_shape(
 // CHECK-SAME:      %[[X:[a-z0-9]*]]: {{.*}}, %[[LIKE:.*]]: tensor
 // CHECK-NEXT:    %[[SHAPE:.*]] = resize.onnx "Shape"(%[[LIKE]])
-// CHECK-NEXT:    %[[Y:.*]] = call @region0(%[[X]], %[[LIKE]])
+// CHECK-NEXT:    %[[Y:.*]] = call @region0(%[[LIKE]], %[[X]])
 // CHECK-NEXT:    return %[[Y]], %[[SHAPE]]
 // CHECK:       func.func private @region0(
 // CHECK-SAME:      {onnx.dims = ["d0", ""]}, {{.*}} {onnx.dims = ["d0", ""]})
