@@ -27,7 +27,7 @@ typedef struct Port {
 } Port;
 
 typedef struct Operator {
-  /// A copy of `resize_interface`. ONNX Runtime calls through it for as long as
+  /// A copy of `resizeInterface`. ONNX Runtime calls through it for as long as
   /// a session lives, so it is a constant.
   OrtCustomOp interface;
   const char *name;
@@ -47,7 +47,7 @@ typedef struct Library {
   const Operator *operators;
 } Library;
 
-extern const Library resize_library;
+extern const Library resizeLibrary;
 
 /// One node of one session.
 typedef struct Kernel {
@@ -195,7 +195,7 @@ static OrtStatus *createKernel(const OrtCustomOp *op, const OrtApi *ort,
   if (!kernel)
     return reportNoMemory(ort);
   // ONNX Runtime doesn't tell an operator how many threads it has.
-  int32_t threads = resize_library.threads;
+  int32_t threads = resizeLibrary.threads;
   *kernel = (Kernel){ort, asOperator(op),
                      threads > 0 ? threads : resize_count_processors()};
   *state = kernel;
@@ -228,21 +228,21 @@ static OrtMemType getMemoryType(const OrtCustomOp *op, size_t i) {
 }
 static int getOne(const OrtCustomOp *op) { return 1; }
 
-const OrtCustomOp resize_interface = {.version = API_VERSION,
-                                      .GetName = getName,
-                                      .GetExecutionProviderType = getProvider,
-                                      .GetInputType = getInputType,
-                                      .GetInputTypeCount = countInputs,
-                                      .GetOutputType = getOutputType,
-                                      .GetOutputTypeCount = countOutputs,
-                                      .KernelDestroy = free,
-                                      .GetInputCharacteristic = isRequired,
-                                      .GetOutputCharacteristic = isRequired,
-                                      .GetInputMemoryType = getMemoryType,
-                                      .CreateKernelV2 = createKernel,
-                                      .KernelComputeV2 = compute,
-                                      .GetStartVersion = getOne,
-                                      .GetEndVersion = getOne};
+const OrtCustomOp resizeInterface = {.version = API_VERSION,
+                                     .GetName = getName,
+                                     .GetExecutionProviderType = getProvider,
+                                     .GetInputType = getInputType,
+                                     .GetInputTypeCount = countInputs,
+                                     .GetOutputType = getOutputType,
+                                     .GetOutputTypeCount = countOutputs,
+                                     .KernelDestroy = free,
+                                     .GetInputCharacteristic = isRequired,
+                                     .GetOutputCharacteristic = isRequired,
+                                     .GetInputMemoryType = getMemoryType,
+                                     .CreateKernelV2 = createKernel,
+                                     .KernelComputeV2 = compute,
+                                     .GetStartVersion = getOne,
+                                     .GetEndVersion = getOne};
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern void *__dso_handle;
@@ -256,23 +256,16 @@ OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base)
   if (!ort)
     return base->GetApi(1)->CreateStatus(
         ORT_FAIL, "a library of resize-mlir needs ONNX Runtime 1.20 or later");
-  // Options with one domain twice make no session, so they get a mark.
-  const char *name = resize_library.domain;
-  int isRegistered = 0;
-  OrtStatus *status = ort->HasSessionConfigEntry(options, name, &isRegistered);
-  if (status || isRegistered || resize_library.count == 0)
-    return status;
-
+  if (resizeLibrary.count == 0)
+    return NULL;
   OrtCustomOpDomain *domain = NULL;
-  status = ort->CreateCustomOpDomain(name, &domain);
+  OrtStatus *status = ort->CreateCustomOpDomain(resizeLibrary.domain, &domain);
   if (status)
     return status;
   // The options only point to it, and keep the library loaded.
   __cxa_atexit(ort->ReleaseCustomOpDomain, domain, (void *)&__dso_handle);
-  for (int64_t i = 0; i < resize_library.count && !status; ++i)
+  for (int64_t i = 0; i < resizeLibrary.count && !status; ++i)
     status =
-        ort->CustomOpDomain_Add(domain, &resize_library.operators[i].interface);
-  if (!status)
-    status = ort->AddCustomOpDomain(options, domain);
-  return status ? status : ort->AddSessionConfigEntry(options, name, "1");
+        ort->CustomOpDomain_Add(domain, &resizeLibrary.operators[i].interface);
+  return status ? status : ort->AddCustomOpDomain(options, domain);
 }

@@ -1,7 +1,7 @@
 //===- NetworkFiles.h - A network and its library, on disk ----------------===//
 
-#ifndef TWORKFILES_H
-#define TWORKFILES_H
+#ifndef RESIZE_TOOLS_NETWORKFILES_H
+#define RESIZE_TOOLS_NETWORKFILES_H
 
 #include "resize/Driver/Network.h"
 
@@ -15,4 +15,4 @@ LogicalResult writeNetwork(Session &session, Model &model,
 
 } // namespace mlir::resize
 
-#endif // TWORKFILES_H
+#endif // RESIZE_TOOLS_NETWORKFILES_H

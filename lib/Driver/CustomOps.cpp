@@ -63,7 +63,7 @@ Constant *Describer::describe(const CustomOp &op) {
        llvm::concat<const Port>(op.signature.inputs, op.signature.outputs))
     ports.push_back(describe(port));
   return makeStruct(
-      {code.getGlobalVariable("resize_interface")->getInitializer(),
+      {code.getGlobalVariable("resizeInterface")->getInitializer(),
        store(op.name), declare(op.name + "_shapes"),
        declare(op.name + "_run_on"), b.getInt64(op.signature.inputs.size()),
        store(ports)});
@@ -74,7 +74,7 @@ void Describer::defineLibrary(StringRef domain, ArrayRef<CustomOp> ops,
   SmallVector<Constant *> operators;
   for (const CustomOp &op : ops)
     operators.push_back(describe(op));
-  code.getGlobalVariable("resize_library")
+  code.getGlobalVariable("resizeLibrary")
       ->replaceAllUsesWith(store({store(domain.str()), b.getInt64(threads),
                                   b.getInt64(ops.size()), store(operators)}));
 }

@@ -28,9 +28,9 @@ static std::string getOperatorName(size_t number) {
 }
 
 /// The library holds the regions, but a pair is told by its whole model.
-static std::string getDomain(const Model &model,
+static std::string getDomain(const Model &model, StringRef variant,
                              ArrayRef<OwningOpRef<ModuleOp>> regions) {
-  std::string text = std::to_string(model.getHash());
+  std::string text = std::to_string(model.getHash()) + " " + variant.str();
   llvm::raw_string_ostream os(text);
   for (const OwningOpRef<ModuleOp> &region : regions)
     region.get().print(os);
@@ -38,7 +38,8 @@ static std::string getDomain(const Model &model,
          llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true, 16);
 }
 
-LogicalResult Network::takeRegions(Model &model, bool takeAll) {
+LogicalResult Network::takeRegions(Model &model, bool takeAll,
+                                   StringRef variant) {
   OwningOpRef<ModuleOp> graph = model.importToEdit();
   if (!graph)
     return failure();
@@ -48,17 +49,12 @@ LogicalResult Network::takeRegions(Model &model, bool takeAll) {
   if (failed(decisions))
     return failure();
 
+  for (ResizeSummary &summary : summaries)
+    if (summary.position)
+      summary.placement = (*decisions)[*summary.position].placement;
+
   std::vector<Model::Replacement> replacements;
-  auto summary = summaries.begin();
   for (Decision &decision : *decisions) {
-    // Those that folding has removed have no decision.
-    StringRef name = getNodeName(decision.loc);
-    auto found = std::find_if(summary, summaries.end(),
-                              [&](auto &other) { return other.node == name; });
-    if (found != summaries.end()) {
-      found->placement = decision.placement;
-      summary = found + 1;
-    }
     if (!decision.callee)
       continue;
     decision.callee->remove();
@@ -73,12 +69,13 @@ LogicalResult Network::takeRegions(Model &model, bool takeAll) {
       call.inputs.push_back(input.name);
     call.output = signature.outputs[0].name;
   }
-  domain = getDomain(model, regions);
+  domain = getDomain(model, variant, regions);
   model.replace(domain, replacements);
   return success();
 }
 
-std::optional<Network> Network::split(Model &model, bool takeAll) {
+std::optional<Network> Network::split(Model &model, bool takeAll,
+                                      StringRef variant) {
   Network network(model.getContext());
   if (model.usesDomain(domainPrefix)) {
     emitError(UnknownLoc::get(network.context),
@@ -91,11 +88,12 @@ std::optional<Network> Network::split(Model &model, bool takeAll) {
   network.summaries = std::move(*summaries);
   for (ResizeSummary &summary : network.summaries)
     summary.placement = {{},
-                         model.hasKnownOpset()
-                             ? "folding has computed it"
-                             : "the model's opset is too new to be compiled"};
+                         summary.position
+                             ? "the model's opset is too new to be compiled"
+                             : "folding has removed it"};
   network.domain = domainPrefix;
-  if (model.hasKnownOpset() && failed(network.takeRegions(model, takeAll)))
+  if (model.hasKnownOpset() &&
+      failed(network.takeRegions(model, takeAll, variant)))
     return std::nullopt;
   return network;
 }

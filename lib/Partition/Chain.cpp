@@ -81,6 +81,10 @@ bool ChainFinder::canBeAnEnd(Operation *op, bool isEndOfGraph) const {
 bool ChainFinder::readsInStep(Operation *op, Value data) const {
   FoldAnalysis::Extents shape = facts.getExtents(op->getResult(0));
   if (isPointwise(op)) {
+    // ONNX Runtime keeps float32 from one such node to the next; we'd round.
+    if (getScalar(op->getResult(0).getType()) == Scalar::F16 &&
+        !isAnyOf(op, {"Cast"}))
+      return false;
     // A broadcast that only the call decides isn't vectorized.
     auto fits = [&](Value operand) {
       FoldAnalysis::Extents own = facts.getExtents(operand);
@@ -189,10 +193,11 @@ std::optional<Chain> ChainFinder::growForwards(Chain chain) const {
 }
 
 Chain ChainFinder::find(ResizeOp op) const {
-  // The Resize alone will do, so this ends.
-  for (Chain before = growBackwards(op);; before.erase(before.begin()))
+  for (Chain before = growBackwards(op); !before.empty();
+       before.erase(before.begin()))
     if (std::optional<Chain> chain = growForwards(before))
       return *chain;
+  llvm::reportFatalInternalError("a Resize must be a chain by itself");
 }
 
 static bool isLeaf(Operation *op) {

@@ -9,7 +9,9 @@ using namespace mlir::resize;
 
 bool resize::isAnyOf(Operation *op, ArrayRef<StringRef> types) {
   auto node = dyn_cast_if_present<NodeOp>(op);
-  return node && llvm::is_contained(types, node.getOpType());
+  return node &&
+         node.getDomain().value_or("com.microsoft") == "com.microsoft" &&
+         llvm::is_contained(types, node.getOpType());
 }
 
 static bool mayBeFloatImage(Value value) {
@@ -33,6 +35,14 @@ static Host::Layout getOwnLayout(Operation *op) {
   return mayBeFloatImage(op->getOperand(0)) ? Host::Blocked : Host::Plain;
 }
 
+static DenseFPElementsAttr getConstantScales(ResizeOp op) {
+  DenseFPElementsAttr scales;
+  return op.getScales() && matchPattern(op.getScales(), m_Constant(&scales)) &&
+                 !scales.empty()
+             ? scales
+             : nullptr;
+}
+
 /// That kernel enlarges height and width by whole factors.
 bool Host::hasBlockedKernel(ResizeOp op) {
   using enum Coordinates;
@@ -47,15 +57,29 @@ bool Host::hasBlockedKernel(ResizeOp op) {
                                    op.getCoordinates());
   if (!hasMode || op.getAxes())
     return false;
-  DenseFPElementsAttr scales;
-  if (op.getScales() && matchPattern(op.getScales(), m_Constant(&scales)) &&
-      !scales.empty())
-    return llvm::all_of(scales, std::mem_fn(&APFloat::isInteger));
   FoldAnalysis::Extents from = facts.getExtents(op.getInput());
   FoldAnalysis::Extents to = facts.getExtents(op.getResult());
+  if (from.size() == 4 && to.size() == 4 &&
+      !llvm::equal(ArrayRef(from).take_front(2), ArrayRef(to).take_front(2)))
+    return false;
+  if (DenseFPElementsAttr scales = getConstantScales(op))
+    return llvm::all_of(scales, std::mem_fn(&APFloat::isInteger));
   return llvm::all_of(llvm::zip(from, to), [](auto pair) {
     auto [n, m] = pair;
     return n == m || (n > 0 && m > 0 && m % n == 0);
+  });
+}
+
+bool Host::maySizeOtherwise(ResizeOp op) const {
+  FoldAnalysis::Extents shape = facts.getExtents(op.getResult());
+  if (!shape.empty() && llvm::all_of(shape, [](int64_t n) { return n >= 0; }))
+    return false;
+  if (!op.getScales())
+    return op.getPolicy() != Policy::stretch;
+  // Halves, quarters and so on multiply exactly.
+  DenseFPElementsAttr scales = getConstantScales(op);
+  return !scales || !llvm::all_of(scales, [](const APFloat &scale) {
+    return scalbn(scale, 6, APFloat::rmNearestTiesToEven).isInteger();
   });
 }
 

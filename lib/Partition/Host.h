@@ -32,6 +32,8 @@ public:
   unsigned getWanted(Value value) const { return wanted.lookup(value); }
   /// Whether it computes `value` once, as it loads the model.
   bool isConstant(Value value) const { return constants.contains(value); }
+  /// Whether, for some input, its float32 may give `op` another size than ours.
+  bool maySizeOtherwise(ResizeOp op) const;
 
 private:
   bool hasBlockedKernel(ResizeOp op);
@@ -44,7 +46,8 @@ private:
   DenseSet<Value> constants;
 };
 
-/// Whether `op` is one of these operators, of any domain. It may be null.
+/// Whether `op` is one of these operators, of ONNX or of ONNX Runtime. It may
+/// be null.
 bool isAnyOf(Operation *op, ArrayRef<StringRef> types);
 
 } // namespace mlir::resize

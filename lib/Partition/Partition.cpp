@@ -52,7 +52,7 @@ static StringRef findDrawback(ResizeOp op, const Chain &chain,
     return "it is between quantized convolutions, where ours would cost two "
            "transposes";
   if (kept & Host::Blocked)
-    return "ONNX Runtime runs it in the blocked layout of the convolutions "
+    return "ONNX Runtime may keep it in the blocked layout of the convolutions "
            "around it, where ours would cost two reorders";
   if (op.getMode() == Mode::nearest && chain.back() == op && addsConversion(op))
     return "converting its result would cost what our nearest saves";
@@ -67,6 +67,43 @@ static StringRef describeGain(ResizeOp op, const Host &host) {
   return "ONNX Runtime would change the layout for it too";
 }
 
+namespace {
+struct Candidate {
+  ResizeOp op;
+  std::string reason;
+  /// Empty if it is left.
+  Chain chain = {};
+};
+} // namespace
+
+static Candidate judge(ResizeOp op, const ChainFinder &finder,
+                       FoldAnalysis &facts, const Host &host, bool takeAll) {
+  if (StringRef obstacle = findObstacle(op); !obstacle.empty())
+    return {op, obstacle.str()};
+  Chain chain = finder.find(op);
+  StringRef drawback = findDrawback(op, chain, facts, host);
+  if (drawback.empty())
+    return {op, describeGain(op, host).str(), chain};
+  if (takeAll)
+    return {op, "all were asked for, though " + drawback.str(), chain};
+  return {op, drawback.str()};
+}
+
+/// Two results that the graph joins must be sized by one rule.
+static void keepSizesAlike(MutableArrayRef<Candidate> candidates,
+                           const Host &host) {
+  auto doubtful = llvm::make_filter_range(candidates, [&](Candidate &each) {
+    return !each.op->use_empty() && host.maySizeOtherwise(each.op);
+  });
+  if (llvm::none_of(doubtful,
+                    [](Candidate &each) { return each.chain.empty(); }))
+    return;
+  for (Candidate &each : doubtful)
+    if (!each.chain.empty())
+      each = {each.op, "at a borderline scale its size could differ from that "
+                       "of another Resize, which is left"};
+}
+
 FailureOr<std::vector<Decision>>
 resize::partition(func::FuncOp function, const PartitionPassOptions &options) {
   std::optional<FoldAnalysis> facts =
@@ -75,29 +112,26 @@ resize::partition(func::FuncOp function, const PartitionPassOptions &options) {
     return failure();
   Host host(function.front(), *facts);
   ChainFinder finder(*facts, host);
+  std::vector<Candidate> candidates;
+  function.walk([&](ResizeOp op) {
+    candidates.push_back(judge(op, finder, *facts, host, options.takeAll));
+    finder.claim(candidates.back().chain);
+  });
+  keepSizesAlike(candidates, host);
+
   Outliner outliner(function, *facts);
   std::vector<Decision> decisions;
-  function.walk([&](ResizeOp op) {
-    Decision &decision = decisions.emplace_back(op.getLoc());
-    Placement &placement = decision.placement;
-    placement.reason = findObstacle(op);
-    if (!placement.reason.empty())
-      return;
-    Chain chain = finder.find(op);
-    placement.reason = findDrawback(op, chain, *facts, host);
-    if (!placement.reason.empty() && !options.takeAll)
-      return;
-    placement.reason = placement.reason.empty()
-                           ? describeGain(op, host).str()
-                           : "all were asked for, though " + placement.reason;
+  for (auto &[op, reason, chain] : candidates) {
+    Decision &decision =
+        decisions.emplace_back(op.getLoc(), Placement{{}, reason});
     for (Operation *member : chain) {
       auto node = dyn_cast<NodeOp>(member);
-      placement.nodes.emplace_back(getNodeName(member->getLoc()),
-                                   node ? node.getOpType() : "Resize");
+      decision.placement.nodes.emplace_back(getNodeName(member->getLoc()),
+                                            node ? node.getOpType() : "Resize");
     }
-    finder.claim(chain);
-    decision.callee = outliner.add(finder.getRegion(chain));
-  });
+    if (!chain.empty())
+      decision.callee = outliner.add(finder.getRegion(chain));
+  }
   outliner.finish();
   return decisions;
 }

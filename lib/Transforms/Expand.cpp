@@ -27,8 +27,10 @@ static LogicalResult checkOperators(func::FuncOp function) {
     return success();
   return emitError(function.getLoc(), "these operators can't be compiled: ")
          << llvm::join(llvm::map_range(missing, quote), ", ")
-         << ". Use --node NAME to compile one Resize by itself, or --emit=onnx "
-            "to fold the sizes for another back end (in Python, node= and "
+         << ". Use --emit=onnxruntime to run the rest in ONNX Runtime, --node "
+            "NAME to compile one Resize by itself, or --emit=onnx "
+            "to fold the sizes for another back end (in Python, "
+            "resize_mlir.session, node= and "
             "resize_mlir.fold)";
 }
 

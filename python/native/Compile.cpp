@@ -101,7 +101,9 @@ Source::splitNetwork(bool takeAll, std::string cpu, int threads) {
   data = nb::bytes("");
   using Pair = std::pair<std::string, std::string>;
   auto step = [=](Work &work) -> std::optional<Pair> {
-    std::optional<Network> network = Network::split(*work.model, takeAll);
+    // One set of options may get several libraries of a model.
+    std::optional<Network> network = Network::split(
+        *work.model, takeAll, cpu + " " + std::to_string(threads));
     if (!network)
       return std::nullopt;
     auto objects =

@@ -1,6 +1,7 @@
 """Whole networks, in ONNX Runtime."""
 
 import tempfile
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,25 @@ from ._native import Error
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession, SessionOptions
 
+# ONNX Runtime makes no session from options that have one library twice.
+_registered: "weakref.WeakKeyDictionary[SessionOptions, set[bytes]]" = (
+    weakref.WeakKeyDictionary()
+)
+
+
+def _register(options: "SessionOptions", library: bytes) -> None:
+    libraries = _registered.setdefault(options, set())
+    if library in libraries:
+        return
+    # Once loaded, a library needs no file. NFS keeps one until it is unloaded.
+    with tempfile.TemporaryDirectory(
+        prefix="resize-mlir-", ignore_cleanup_errors=True
+    ) as folder:
+        path = Path(folder, "kernels.so").absolute()
+        path.write_bytes(library)
+        options.register_custom_ops_library(str(path))
+    libraries.add(library)
+
 
 def session(
     model: Model,
@@ -20,7 +40,7 @@ def session(
     input_values: InputValues | None = None,
     *,
     sess_options: "SessionOptions | None" = None,
-    providers: Sequence[Any] = ("CPUExecutionProvider",),
+    providers: Sequence[Any] | None = None,
     cpu: str | Sequence[str] = "native",
     take_all: bool = False,
 ) -> "InferenceSession":
@@ -32,7 +52,7 @@ def session(
         model, input_shapes, align_corners, input_values, cpu: as for `compile`.
         sess_options: ONNX Runtime's. The kernels are registered with them, and run
             on the threads that they ask for.
-        providers: ONNX Runtime's. The kernels run on the CPU, whatever these are.
+        providers: ONNX Runtime's; by default the CPU's, where the kernels always run.
         take_all: whether to take each Resize even where that won't pay.
     """
     try:
@@ -50,11 +70,7 @@ def session(
     threads = min(max(options.intra_op_num_threads, 0), MOST_THREADS)
     source = read_model(model, input_shapes, align_corners, input_values)
     network, library = source.split_network(bool(take_all), check_cpu(cpu), threads)
-    # Once loaded, a library needs no file. NFS keeps one until it is unloaded.
-    with tempfile.TemporaryDirectory(
-        prefix="resize-mlir-", ignore_cleanup_errors=True
-    ) as folder:
-        path = Path(folder, "kernels.so").absolute()
-        path.write_bytes(library)
-        options.register_custom_ops_library(str(path))
-    return onnxruntime.InferenceSession(network, options, list(providers))
+    _register(options, library)
+    if providers is None:
+        providers = ["CPUExecutionProvider"]
+    return onnxruntime.InferenceSession(network, options, providers)

@@ -83,7 +83,7 @@ def test_two_models_in_one_process(shared):
     for number, model in enumerate(models):
         Path(str(number)).mkdir()
         pairs.append(write(f"{number}/fast.onnx", model))
-    both = hosted.options(*(library for _, library in pairs * 2))
+    both = hosted.options(*(library for _, library in pairs))
     sessions = [
         ort.InferenceSession(path, both if shared else hosted.options(library))
         for path, library in pairs
@@ -94,9 +94,11 @@ def test_two_models_in_one_process(shared):
 
 def test_options_serve_several_sessions():
     options = hosted.options()
-    for model in (enlarge(2), enlarge(2), enlarge(3)):
-        fast = rm.session(model, sess_options=options)
-        hosted.assert_close(fast.run(None, X), peer.run(model, X))
+    for factor, cpu in [(2, "native"), (2, "native"), (2, "x86-64"), (3, "native")]:
+        fast = rm.session(enlarge(factor), sess_options=options, cpu=cpu)
+        hosted.assert_close(fast.run(None, X), peer.run(enlarge(factor), X))
+    again = rm.session(enlarge(3), sess_options=fast.get_session_options())
+    hosted.assert_close(again.run(None, X), fast.run(None, X))
 
 
 def test_errors_are_ours_and_leave_the_session_usable():

@@ -197,7 +197,7 @@ LEFT = {
     "converting its": f"h = Cast<to=10>(x) r = {NEAREST}(h,,double) y = Sin(r)",
     "changes no length": f"y = {UP}(x,,same)",
     "from constants": f"c = Sin(kernel) y = {UP}(c,,double)",
-    "folding has computed it": f"r = {UP}(kernel,,double) y = Conv(x,r)",
+    "folding has removed it": f"r = {UP}(kernel,,double) y = Conv(x,r)",
     "inside a subgraph": f"""m = ReduceMax<keepdims=0>(x) b = Less(m,k) y = If(b) <
         then_branch = t () => (float[1,8,12,12] p) {{ p = {UP}(x,,double) }},
         else_branch = e () => (float[1,8,6,6] q) {{ q = Sin(x) }}>""",
@@ -213,6 +213,34 @@ def test_left(reason):
     model = build("minus = Constant<value_ints=[-1]>() " + LEFT[reason])
     (entry,) = rm.report(model, onnxruntime=True)
     assert not entry["taken"] and entry["nodes"] == [] and reason in entry["reason"]
+
+
+@pytest.mark.parametrize("scale, is_taken", [(1.3, False), (1.5, True)])
+def test_results_that_are_joined_have_one_size(scale, is_taken, rng):
+    # ONNX Runtime makes 116 of 90 × 1.3, and we make 117.
+    body = f"""s = Constant<value_floats=[1.0,1.0,{scale},{scale}]>() a = {UP}(x,,s)
+        t = Sin(x) {pair("t", "b")} r = {NEAREST}(b,,s) {pair("r", "c")}
+        y = Concat<axis=1>(a,c)"""
+    model = build(body, "float[1,8,H,W] x")
+    report = rm.report(model, onnxruntime=True)
+    assert [entry["taken"] for entry in report] == [is_taken, False]
+    hosted.check(model, {"x": rng.random((1, 8, 90, 90), np.float32)})
+
+
+def test_float16_arithmetic_stays_with_its_wider_range(rng):
+    body = f"""big = Constant<value_float=1000.0>() h = Cast<to=10>(big)
+        a = Cast<to=10>(x) r = {UP}(a,,double) b = Mul(r,h) y = Div(b,h)"""
+    model = build(body, "uint8[1,8,6,6] x")
+    assert rm.report(model, onnxruntime=True)[0]["nodes"] == ["a", "r"]
+    feeds = {"x": rng.integers(0, 256, (1, 8, 6, 6), np.uint8)}
+    found = hosted.session(model).run(None, feeds)
+    hosted.assert_close(found, peer.run(model, feeds), tolerance=1e-3)
+
+
+def test_resizes_of_one_name_are_told_apart():
+    body = f"up = {UP}(kernel,,double) c = Conv(x,up) [up] y = {UP}(c,,double)"
+    report = rm.report(build(body), onnxruntime=True)
+    assert [(e["node"], e["taken"]) for e in report] == [("up", False), ("up", True)]
 
 
 def test_take_all():

@@ -10,8 +10,11 @@ namespace mlir::resize {
 /// The regions of a network that become custom operators of ONNX Runtime.
 class Network {
 public:
-  /// Folds `model`, and puts a call of an operator in each region's place.
-  static std::optional<Network> split(Model &model, bool takeAll);
+  /// Folds `model`, and puts a call of an operator in each region's place. Two
+  /// splits of one model take each other's libraries, unless their `variant`s
+  /// differ.
+  static std::optional<Network> split(Model &model, bool takeAll,
+                                      StringRef variant = {});
 
   /// Of each Resize, with its placement.
   ArrayRef<ResizeSummary> getSummaries() const { return summaries; }
@@ -24,7 +27,7 @@ public:
 private:
   explicit Network(MLIRContext *context) : context(context) {}
 
-  LogicalResult takeRegions(Model &model, bool takeAll);
+  LogicalResult takeRegions(Model &model, bool takeAll, StringRef variant);
 
   MLIRContext *context;
   std::vector<ResizeSummary> summaries;

@@ -48,6 +48,9 @@ struct ResizeSummary {
   std::optional<Cause> obstacle = {};
   /// What ONNX Runtime makes of the original node, where that is another shape.
   std::optional<Dimensions> runtimeOutput = {};
+  /// Its number among the Resizes of a model that was folded in place, unless
+  /// it is gone.
+  std::optional<size_t> position = {};
   /// Only for a network that was partitioned.
   std::optional<Placement> placement = {};
 };

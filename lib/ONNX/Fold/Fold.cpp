@@ -147,6 +147,7 @@ std::optional<std::vector<ResizeSummary>> Model::foldInPlace() {
                        {&reporter, &rewriter})) ||
       failed(guard(UnknownLoc::get(context), [&] { rewriter.apply(); })))
     return std::nullopt;
+  reporter.locate(*state->proto.mutable_graph());
   warnOfSizes(context, state->proto.graph(), reporter.summaries);
   return std::move(reporter.summaries);
 }

@@ -41,6 +41,25 @@ void Reporter::inferred(Operation *op, ArrayRef<onnx::TypeProto> types) {
   }
 }
 
+static void numberResizes(onnx::GraphProto &graph,
+                          DenseMap<const onnx::NodeProto *, size_t> &numbers) {
+  for (onnx::NodeProto &node : *graph.mutable_node()) {
+    if (isResize(node))
+      numbers.try_emplace(&node, numbers.size());
+    forEachSubgraph(
+        node, [&](onnx::GraphProto &inner) { numberResizes(inner, numbers); });
+  }
+}
+
+void Reporter::locate(onnx::GraphProto &graph) {
+  // A node keeps its address as the graph is rewritten.
+  DenseMap<const onnx::NodeProto *, size_t> numbers;
+  numberResizes(graph, numbers);
+  for (auto [summary, node] : llvm::zip_equal(summaries, nodes))
+    if (auto found = numbers.find(node); found != numbers.end())
+      summary.position = found->second;
+}
+
 void resize::warnOfSizes(MLIRContext *context, const onnx::GraphProto &graph,
                          ArrayRef<ResizeSummary> summaries) {
   for (const ResizeSummary &summary : summaries)

@@ -14,14 +14,18 @@ public:
   Reporter(onnx::ModelProto &model, const Imported &imported);
 
   void inferred(Operation *op, ArrayRef<onnx::TypeProto> types) override;
-  void resized(Emitter &, ResizeOp, const FoldedResize &found) override {
+  void resized(Emitter &, ResizeOp op, const FoldedResize &found) override {
     summaries.push_back(found.summary);
+    nodes.push_back(imported.nodes.lookup(op));
   }
+  /// Gives the summaries their positions in the graph as it is now.
+  void locate(onnx::GraphProto &graph);
 
   std::vector<ResizeSummary> summaries;
 
 private:
   const Imported &imported;
+  std::vector<const onnx::NodeProto *> nodes;
   DenseMap<const std::string *, const onnx::TypeProto *> stored;
   /// One stale shape makes all that follow it stale.
   int warningsLeft = 3;

@@ -67,7 +67,7 @@ func.func @foreign(%x: tensor<4xf32>) -> tensor<?xf32> {
 func.func @blocked(%x: tensor<1x8x16x16xf32>, %w: tensor<8x8x1x1xf32>) -> tensor<*xf32> {
   %scales = arith.constant dense<[1.0, 1.0, 2.0, 2.0]> : tensor<4xf32>
   %0 = resize.onnx "Conv"(%x, %w) opset 19 : (tensor<1x8x16x16xf32>, tensor<8x8x1x1xf32>) -> tensor<*xf32>
-  // expected-remark @below {{left, as ONNX Runtime runs it in the blocked layout}}
+  // expected-remark @below {{left, as ONNX Runtime may keep it in the blocked layout}}
   %1 = resize.resize linear %0 scales(%scales : tensor<4xf32>) : tensor<*xf32> -> tensor<*xf32>
   %2 = resize.onnx "Conv"(%1, %w) opset 19 : (tensor<*xf32>, tensor<8x8x1x1xf32>) -> tensor<*xf32>
   return %2 : tensor<*xf32>
