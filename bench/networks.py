@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import onnxruntime as ort
 
 from bench.remote import ROOT
 from support import data, networks
@@ -28,6 +29,7 @@ class Gain:
     taken: int
     resizes: int
     # By the number of threads: plain ONNX Runtime's seconds, and our speed-up.
+    # Both are empty if it can't run the network.
     seconds: dict[int, float]
     speedups: dict[int, float]
     # The share of outputs that are far from plain ONNX Runtime's.
@@ -49,6 +51,7 @@ def measure(
     name: str, python: str, threads: Sequence[int], seconds: float
 ) -> Iterator[Gain]:
     """As it is, and in each form that ONNX Runtime's quantiser writes."""
+    ort.set_default_logger_severity(3)
     with tempfile.TemporaryDirectory() as folder:
         original, source = Path(folder, "float.onnx"), Path(folder, "quantised.onnx")
         model = networks.load_network(FILES[name])
@@ -67,5 +70,5 @@ def measure(
                 len(report),
                 {int(n): t["seconds"] for n, t in times.items()},
                 {int(n): t["speedup"] for n, t in times.items()},
-                max(t["disagreement"] for t in times.values()),
+                max(t["disagreement"] for t in times.values()) if times else 0,
             )

@@ -302,7 +302,8 @@ def whole_networks(run: Run) -> None:
     run.report.add(
         "## Whole networks in ONNX Runtime",
         tables.networks(gains, run.threads),
-        "Plain ONNX Runtime's milliseconds and our speed-up, by the threads.",
+        "Plain ONNX Runtime's milliseconds and our speed-up, by the threads. "
+        f"{tables.ABSENT} marks a network that it can't run.",
     )
     # It truncates the bytes of a quantised Resize, and we round them.
     run.report.failures += [

@@ -227,23 +227,13 @@ def ceilings(estimates: Mapping[str, Estimate]) -> str:
 
 
 def networks(gains: Sequence[Gain], threads: Sequence[int]) -> str:
+    def describe(gain: Gain) -> list[str]:
+        row = [gain.network, gain.form, f"{gain.taken} of {gain.resizes}"]
+        for count in threads:
+            seconds = gain.seconds.get(count)
+            row.append(ABSENT if seconds is None else f"{seconds * 1e3:.1f}")
+            row.append(_ratio(gain.speedups.get(count)))
+        return row
+
     header = [f"{what}, {n}" for n in threads for what in ("ms", "speed-up")]
-    return _table(
-        ["Network", "Form", "Resizes taken", *header],
-        (
-            [
-                gain.network,
-                gain.form,
-                f"{gain.taken} of {gain.resizes}",
-                *(
-                    cell
-                    for n in threads
-                    for cell in (
-                        f"{gain.seconds[n] * 1e3:.1f}",
-                        _ratio(gain.speedups[n]),
-                    )
-                ),
-            ]
-            for gain in gains
-        ),
-    )
+    return _table(["Network", "Form", "Resizes taken", *header], map(describe, gains))

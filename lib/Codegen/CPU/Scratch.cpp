@@ -37,6 +37,10 @@ ScratchSizes::ScratchSizes(const Job &job, const Choices &choices) {
       toLines(max(layout.getOutputLength() + overrun,
                   choices.horizontal->getPlanePitch() * layout.channels),
               type);
+  // A bundle's rows are read side by side. An odd number of lines apart, they
+  // fall in different sets of the cache.
+  if (job.bundle >= 0)
+    ringPitch = ringPitch | 64 / sizeOf(type);
 
   int64_t batch = choices.horizontal->getLargestBatch();
   Expr taps =
