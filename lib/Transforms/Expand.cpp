@@ -28,10 +28,9 @@ static LogicalResult checkOperators(func::FuncOp function) {
   return emitError(function.getLoc(), "these operators can't be compiled: ")
          << llvm::join(llvm::map_range(missing, quote), ", ")
          << ". Use --emit=onnxruntime to run the rest in ONNX Runtime, --node "
-            "NAME to compile one Resize by itself, or --emit=onnx "
-            "to fold the sizes for another back end (in Python, "
-            "resize_mlir.session, node= and "
-            "resize_mlir.fold)";
+            "NAME to compile one Resize by itself, or --emit=onnx to fold the "
+            "sizes for another back end (in Python, resize_mlir.session, node= "
+            "and resize_mlir.fold)";
 }
 
 /// Generated code holds every element of a constant.
