@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 import onnx
-import onnxruntime as ort
 import pytest
 from onnxruntime.quantization import QuantFormat, QuantType
 
@@ -12,40 +11,36 @@ import peer
 import resize_mlir as rm
 from graphs import computed_parameters, passes_full_check
 from harness import manifest_feeds
-from support import data
-from support.networks import quantise
+from support import data, networks
 
 NETWORKS = data.manifest("nets/") | data.manifest("public/")
 
 
 def qoperator(source, target, feeds):
     # It needs every weight as an initializer, which its manual gets this way.
-    optimise(source, source, feeds, "BASIC")
+    networks.optimise(source, source, "BASIC")
     graph = onnx.load(source).graph
     weights = {tensor.name for tensor in graph.initializer}
     layers = [node for node in graph.node if node.op_type.startswith("Conv")]
     types = {"activation_type": QuantType.QUInt8, "weight_type": QuantType.QUInt8}
     types["nodes_to_exclude"] = [n.name for n in layers if set(n.input[1:]) - weights]
-    quantise(source, target, feeds, quant_format=QuantFormat.QOperator, **types)
+    networks.quantise(
+        source, target, feeds, quant_format=QuantFormat.QOperator, **types
+    )
 
 
 def qdq16(source, target, feeds):
     types = {"activation_type": QuantType.QUInt16, "weight_type": QuantType.QInt16}
     contrib = {"UseQDQContribOps": True}
-    quantise(source, target, feeds, extra_options=contrib, **types)
+    networks.quantise(source, target, feeds, extra_options=contrib, **types)
 
 
-def optimise(source, target, feeds, level="EXTENDED"):
-    options = ort.SessionOptions()
-    options.log_severity_level = 4
-    levels = ort.GraphOptimizationLevel
-    options.graph_optimization_level = getattr(levels, f"ORT_ENABLE_{level}")
-    options.optimized_model_filepath = str(target)
-    ort.InferenceSession(source, options, ["CPUExecutionProvider"])
+def optimise(source, target, feeds):
+    networks.optimise(source, target, "EXTENDED")
 
 
 def optimise_layouts(source, target, feeds):
-    optimise(source, target, feeds, "ALL")
+    networks.optimise(source, target, "ALL")
 
 
 @pytest.mark.parametrize("tool", [qoperator, qdq16, optimise, optimise_layouts])

@@ -1,4 +1,4 @@
-"""Full-size networks, and ONNX Runtime's quantiser."""
+"""Full-size networks, and ONNX Runtime's optimiser and quantiser."""
 
 import logging
 import warnings
@@ -80,11 +80,16 @@ FORMS: dict[str, dict[str, Any]] = {
 }
 
 
-def quantise_as(form: str, source: Path, target: Path, feeds: Feeds) -> None:
-    # The quantiser's manual asks for a model that has been optimised so far.
+def optimise(source: Path, target: Path, level: str) -> None:
     options = ort.SessionOptions()
     options.log_severity_level = 4
-    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    levels = ort.GraphOptimizationLevel
+    options.graph_optimization_level = getattr(levels, f"ORT_ENABLE_{level}")
     options.optimized_model_filepath = str(target)
     ort.InferenceSession(source, options, ["CPUExecutionProvider"])
+
+
+def quantise_as(form: str, source: Path, target: Path, feeds: Feeds) -> None:
+    # The quantiser's manual asks for a model that has been optimised so far.
+    optimise(source, target, "BASIC")
     quantise(target, target, None if form == "dynamic" else feeds, **FORMS[form])
